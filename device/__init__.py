@@ -1,0 +1,1 @@
+"""The wearable: camera in, speech out."""

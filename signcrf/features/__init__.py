@@ -1,0 +1,1 @@
+"""What the lattice sees: the paper's statistics, or a small network."""

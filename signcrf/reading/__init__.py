@@ -1,0 +1,1 @@
+"""From sign regions to text: word outlines, the recogniser and reading order."""

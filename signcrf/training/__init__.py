@@ -1,0 +1,1 @@
+"""Labels, rendering, fitting and evaluation."""
