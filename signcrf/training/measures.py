@@ -1,0 +1,153 @@
+"""How a detector is scored: words, patches and false alarms, as counts that add up."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import astuple, dataclass
+
+import numpy as np
+
+from ..arrays import Array
+from ..crf import BACKGROUND, SIGN
+from ..signs import Box, Line, Sign
+from .cells import TOUCHING, cell_labels, coverage
+from .labels import LabelledImage, Region
+
+__all__ = [
+    "Counts",
+    "Scores",
+    "cell_labels",
+    "coverage",
+    "judge_words",
+    "patch_counts",
+    "score_image",
+    "score_images",
+    "split_words",
+    "word_counts",
+]
+
+PATCH_GRID = (6, 8)
+SHORTEST_WORD = 3
+
+
+@dataclass(frozen=True)
+class Counts:
+    """Pool them with `+`. The ratios lie between 0 and 1, and are 0 when nothing was counted."""
+
+    hits: int = 0
+    reported: int = 0
+    labelled: int = 0
+
+    def __add__(self, other: "Counts") -> "Counts":
+        return Counts(*(a + b for a, b in zip(astuple(self), astuple(other), strict=True)))
+
+    @property
+    def precision(self) -> float:
+        return self.hits / max(self.reported, 1)
+
+    @property
+    def recall(self) -> float:
+        return self.hits / max(self.labelled, 1)
+
+    @property
+    def f1(self) -> float:
+        return 2 * self.hits / max(self.reported + self.labelled, 1)
+
+
+@dataclass(frozen=True)
+class Scores:
+    """Every measure, for one image or, pooled with `+`, for many."""
+
+    words: Counts = Counts()
+    patches: Counts = Counts()
+    images: int = 0
+    sign_free: int = 0
+    """Photographs labelled as having no sign; the next two count false alarms among them."""
+    false_text: int = 0
+    false_regions: int = 0
+
+    def __add__(self, other: "Scores") -> "Scores":
+        return Scores(**{name: mine + getattr(other, name) for name, mine in vars(self).items()})
+
+
+def score_images(results: Iterable[tuple[LabelledImage, Sequence[Sign]]]) -> Scores:
+    return sum((score_image(image, signs) for image, signs in results), Scores())
+
+
+def score_image(image: LabelledImage, signs: Sequence[Sign]) -> Scores:
+    sign_free = image.exhaustive and not image.regions
+    return Scores(
+        word_counts(image, signs),
+        patch_counts(image, signs),
+        images=1,
+        sign_free=int(sign_free),
+        false_text=int(sign_free and any(sign.text for sign in signs)),
+        false_regions=int(sign_free and len(signs) > 0),
+    )
+
+
+def patch_counts(image: LabelledImage, signs: Sequence[Sign]) -> Counts:
+    """The paper's measure: a cell is found if a sign's box touches it. Unknown cells are left
+    out, so only recall means anything where the labels are not exhaustive."""
+    size = image.width, image.height
+    labels = cell_labels(image.regions, *size, *PATCH_GRID, image.exhaustive)
+    return count_cells(labels, found_patches(signs, *size))
+
+
+def found_patches(signs: Sequence[Sign], width: int, height: int) -> Array:
+    return coverage((_corners(sign.box) for sign in signs), width, height, *PATCH_GRID) > TOUCHING
+
+
+def count_cells(labels: Array, found: Array) -> Counts:
+    hits = int(found[labels == SIGN].sum())
+    return Counts(hits, hits + int(found[labels == BACKGROUND].sum()), int((labels == SIGN).sum()))
+
+
+def word_counts(image: LabelledImage, signs: Sequence[Sign]) -> Counts:
+    verdicts = judge_words(image, [line for sign in signs for line in sign.lines])
+    flat = [verdict for line in verdicts for verdict in line]
+    labelled = sum(len(split_words(region.text)) for region in image.regions if region.legible)
+    return Counts(flat.count(True), len(flat) - flat.count(None), labelled)
+
+
+def judge_words(image: LabelledImage, lines: Sequence[Line]) -> list[list[bool | None]]:
+    """For each line, whether each of its `split_words` is right, or None if it is excused.
+
+    A word is right if it claims an equal labelled word whose centre lies in the line's box.
+    Each illegible region centred in that box excuses one word that is not.
+    """
+    unclaimed = [
+        (word, _centre(region))
+        for region in image.regions
+        if region.legible
+        for word in split_words(region.text)
+    ]
+    excuses = [("", _centre(region)) for region in image.regions if not region.legible]
+
+    def judge(word: str, box: Box) -> bool | None:
+        if _claim(unclaimed, word, box):
+            return True
+        return None if _claim(excuses, "", box) else False
+
+    return [[judge(word, line.box) for word in split_words(line.text)] for line in lines]
+
+
+def split_words(text: str) -> list[str]:
+    """The words that count: case folded, letters and digits only, three characters or more."""
+    words = ("".join(filter(str.isalnum, word)) for word in text.casefold().split())
+    return [word for word in words if len(word) >= SHORTEST_WORD]
+
+
+def _claim(pool: list[tuple[str, tuple[float, float]]], wanted: str, box: Box) -> bool:
+    for i, (word, centre) in enumerate(pool):
+        if word == wanted and box.contains(*centre):
+            del pool[i]
+            return True
+    return False
+
+
+def _centre(region: Region) -> tuple[float, float]:
+    x, y = (region.polygon.min(axis=0) + region.polygon.max(axis=0)) / 2
+    return x, y
+
+
+def _corners(box: Box) -> Array:
+    return np.array([box[:2], (box.right, box.y), (box.right, box.bottom), (box.x, box.bottom)])
