@@ -87,6 +87,14 @@ def load_model(name_or_path: str | Path) -> Model:
             raise SigncrfError(f"{name_or_path}: damaged, or not a model: {error}") from error
 
 
+def is_model(path: Path) -> bool:
+    try:
+        load_model(path)
+    except SigncrfError:
+        return False
+    return True
+
+
 def _locate(name_or_path: str | Path) -> Traversable:
     shipped = {
         file.name.removesuffix(SUFFIX): file

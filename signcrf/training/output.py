@@ -1,0 +1,24 @@
+"""Finds out before hours of training whether the model can be saved, and safely."""
+
+import tempfile
+from pathlib import Path
+
+from ..errors import SigncrfError
+from ..modelfile import SUFFIX, is_model
+
+
+def prepare_output(path: Path) -> None:
+    """Make the folder. Refuse to replace anything but an earlier model, such as the labels."""
+    if path.is_dir():
+        raise SigncrfError(f"{path}: is a folder; name a file, such as {path / f'my{SUFFIX}'}")
+    if path.exists() and not (path.is_file() and _is_replaceable(path)):
+        raise SigncrfError(f"{path}: exists and is not a model, so it will not be replaced")
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        tempfile.TemporaryFile(dir=path.parent).close()
+    except OSError as error:
+        raise SigncrfError(f"{path}: cannot be written: {error.strerror}") from error
+
+
+def _is_replaceable(path: Path) -> bool:
+    return path.suffix == SUFFIX or path.stat().st_size == 0 or is_model(path)
