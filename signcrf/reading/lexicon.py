@@ -1,0 +1,52 @@
+"""A word-frequency prior, which settles doubtful letters and never touches a number."""
+
+import math
+from collections.abc import Iterable
+
+import numpy as np
+
+from ..arrays import Array
+from .decoding import Token, spelling
+
+RAREST_ODDS = 6.0
+FREQUENCY_POWER = 0.3
+SHORTEST_CORRECTED = 3
+
+
+class Lexicon:
+    """Known words, commonest first."""
+
+    def __init__(self, words: Iterable[str]) -> None:
+        self._ranks = {word: rank for rank, word in enumerate(words)}
+
+    @classmethod
+    def from_array(cls, array: Array) -> "Lexicon":
+        return cls(array.tobytes().decode(errors="replace").split())
+
+    def array(self) -> Array:
+        return np.frombuffer(" ".join(self._ranks).encode(), np.uint8)
+
+    def odds(self, word: str) -> float:
+        """How much likelier this spelling is than one that is no known word."""
+        if word not in self._ranks:
+            return 1.0
+        return RAREST_ODDS * math.pow(len(self._ranks) / (self._ranks[word] + 100), FREQUENCY_POWER)
+
+    def choose(self, token: Token) -> tuple[str, float]:
+        """The text to report, and its share of the probability after the prior."""
+        seen = spelling(token.text)
+        if len(seen) < SHORTEST_CORRECTED or not seen.isalpha():
+            return token.text, token.spellings[seen]
+        weighed = {word: chance * self.odds(word) for word, chance in token.spellings.items()}
+        best = max(
+            [seen, *(word for word in weighed if word in self._ranks)], key=weighed.__getitem__
+        )
+        unlisted = max(1 - sum(token.spellings.values()), 1e-6)
+        share = weighed[best] / (sum(weighed.values()) + unlisted)
+        return (token.text if best == seen else _cased_like(token.text, best)), share
+
+
+def _cased_like(model: str, word: str) -> str:
+    if sum(map(str.isupper, model)) * 2 > len(model):
+        return word.upper()
+    return word.capitalize() if model[0].isupper() else word

@@ -1,0 +1,108 @@
+"""A word's outline as a ribbon, which can follow oblique and curved lettering.
+
+A ribbon is a (rungs, 2, 2) array: from the word's start to its end, each rung holds the
+(x, y) of its top and of its bottom.
+"""
+
+import numpy as np
+
+from ..arrays import Array, Image
+from ..signs import Box
+
+RUNGS = 7
+CORE_HEIGHT = 0.45
+"""The share of a word's height that the network marks, so that neighbours stay apart."""
+CORE_INSET = 0.25
+"""How far the marked core stops short of each end, in word heights."""
+
+
+def heights(ribbon: Array) -> Array:
+    """The length of each rung."""
+    return np.hypot(*(ribbon[:, 1] - ribbon[:, 0]).T)
+
+
+def length(ribbon: Array) -> float:
+    """The length of the centre line."""
+    return float(np.hypot(*np.diff(ribbon.mean(axis=1), axis=0).T).sum())
+
+
+def polygon(ribbon: Array) -> Array:
+    """The outline, (2 * rungs, 2), along the top and back along the bottom."""
+    return np.concatenate([ribbon[:, 0], ribbon[::-1, 1]])
+
+
+def box(ribbon: Array, image: Image) -> Box:
+    """The upright box around the part that lies in `image`."""
+    size = np.array(image.shape[1::-1])
+    first = np.clip(np.rint(ribbon.min(axis=(0, 1))), 0, size - 1)
+    last = np.clip(np.rint(ribbon.max(axis=(0, 1))), first + 1, size)
+    return Box(*map(int, first), *map(int, last - first))
+
+
+def sample(ribbon: Array, positions: Array) -> Array:
+    """Rungs at `positions`, where 0 is the start and 1 the end; beyond them it runs straight."""
+    steps = positions * (len(ribbon) - 1)
+    before = np.clip(steps.astype(int), 0, len(ribbon) - 2)
+    share = (steps - before)[:, None, None]
+    return ribbon[before] * (1 - share) + ribbon[before + 1] * share
+
+
+def resized(ribbon: Array, height: float, ends: float) -> Array:
+    """Scale the rungs by `height` and move each end outwards by `ends` word heights."""
+    reach = max(ends * float(heights(ribbon).mean()) / max(length(ribbon), 1e-3), -0.3)
+    moved = sample(ribbon, np.linspace(-reach, 1 + reach, len(ribbon)))
+    centre = moved.mean(axis=1, keepdims=True)
+    return centre + (moved - centre) * height
+
+
+def from_polygon(points: Array, characters: int = 0) -> Array:
+    """The ribbon of a labelled outline that holds so many characters (0 when unknown)."""
+    points = np.asarray(points, float)
+    points = (
+        points[np.any(points != np.roll(points, 1, axis=0), axis=1)] if len(points) > 4 else points
+    )
+    if len(points) < 4:
+        (left, top), (right, bottom) = np.min(points, axis=0), np.max(points, axis=0)
+        points = np.array([[left, top], [right, top], [right, bottom], [left, bottom]])
+    first, second = _quad_ends(points, characters) if len(points) == 4 else _curve_ends(points)
+    points = np.roll(points, -first - 1, axis=0)
+    split = (second - first) % len(points)
+    return upright(np.stack([_evenly(points[:split]), _evenly(points[split:][::-1])], axis=1))
+
+
+def upright(ribbon: Array) -> Array:
+    """The same ribbon running rightwards (downwards if upright), and not mirrored."""
+    along_x, along_y = (ribbon[-1] - ribbon[0]).sum(axis=0)
+    if (along_x if abs(along_x) > 0.15 * abs(along_y) else along_y) < 0:
+        ribbon, along_x, along_y = ribbon[::-1], -along_x, -along_y
+    down_x, down_y = (ribbon[:, 1] - ribbon[:, 0]).sum(axis=0)
+    return ribbon if along_x * down_y >= along_y * down_x else ribbon[:, ::-1]
+
+
+def _quad_ends(points: Array, characters: int) -> tuple[int, int]:
+    """The upright pair of edges, unless the word clearly runs up or down."""
+    edges = np.abs(np.roll(points, -1, axis=0) - points)
+    pairs = edges[:2] + edges[2:]
+    sizes = np.hypot(*pairs.T) + 1e-6
+    ends = int(np.argmax(pairs[:, 1] / sizes))
+    if characters not in (1, 2) and sizes[ends] > 1.5 * sizes[1 - ends]:
+        ends = 1 - ends
+    return ends, ends + 2
+
+
+def _curve_ends(points: Array) -> tuple[int, int]:
+    """The two edges at which the outline most nearly turns back on itself."""
+    edges = np.roll(points, -1, axis=0) - points
+    sizes = np.hypot(*edges.T) + 1e-6
+    directions = edges / sizes[:, None]
+    turn = (np.roll(directions, 1, axis=0) * np.roll(directions, -1, axis=0)).sum(axis=1)
+    cost = turn + 2 * sizes / sizes.sum()
+    count = len(points)
+    pairs = [(a, b) for a in range(count) for b in range(a + 2, count) if b - a < count - 1]
+    return min(pairs, key=lambda p: cost[p[0]] + cost[p[1]] + abs(2 * (p[1] - p[0]) / count - 1))
+
+
+def _evenly(chain: Array) -> Array:
+    along = np.concatenate([[0], np.cumsum(np.hypot(*np.diff(chain, axis=0).T))])
+    stops = np.linspace(0, along[-1], RUNGS)
+    return np.stack([np.interp(stops, along, chain[:, axis]) for axis in (0, 1)], axis=1)
