@@ -44,6 +44,7 @@ def _count(hsv: Array, side: int) -> Array:
             if min(saturation, value) < _FAINT:
                 hue_bin = HUE_BINS
             bins[x] = hue_bin * SATURATION_BINS + saturation // _SATURATION_STEP
+        # Going round the patches in turn avoids waiting on one counter, pixel after pixel.
         for x in range(side):
             for column in range(columns):
                 counts[y // side, column, bins[np.uint64(column * side + x)]] += 1

@@ -1,7 +1,5 @@
 """Mean, variance, skew and kurtosis, safe on flat input."""
 
-import numpy as np
-
 from ..arrays import Array
 from ..compiled import kernel
 
@@ -27,9 +25,4 @@ def moments(values: Array, negligible: float) -> tuple[float, float, float, floa
     variance = second / count
     if variance <= negligible:
         return mean, variance, 0.0, 3.0
-    return (
-        mean,
-        variance,
-        third / count / (variance * np.sqrt(variance)),
-        fourth / count / variance**2,
-    )
+    return mean, variance, third / count / variance**1.5, fourth / count / variance**2

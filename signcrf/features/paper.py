@@ -33,7 +33,7 @@ _LEAST_SPREAD = 1e-6
 def patch_statistics(image: Image) -> Array:
     """(6, 8, 735) float32: `FEATURE_NAMES` for each patch of the image stretched to 1024x768."""
     frame = shrink(image, COLUMNS * PATCH_SIDE, ROWS * PATCH_SIDE)
-    grey = np.divide(cv2.cvtColor(frame, cv2.COLOR_BGR2GRAY), 255, dtype=np.float32)
+    grey = cv2.cvtColor(frame, cv2.COLOR_BGR2GRAY)
     patches = grey.reshape(ROWS, PATCH_SIDE, COLUMNS, PATCH_SIDE).swapaxes(1, 2)
     texture = np.array([[texture_statistics(patch) for patch in row] for row in patches])
     return np.dstack(
@@ -85,7 +85,7 @@ class Scaling:
             values = arrays.get(name, np.empty(0))
             lowest = -np.inf if name == "means" else 0
             if values.shape != (size,) or not np.all((values > lowest) & (values < np.inf)):
-                raise ValueError(f"the feature scaling's {name} are missing or damaged")
+                raise ValueError(f"its feature scaling's {name} are missing or invalid")
         return cls(*(arrays[name] for name in names))
 
     def lattice(self, statistics: Array) -> LatticeFeatures:
