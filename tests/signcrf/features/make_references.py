@@ -1,7 +1,6 @@
 """Regenerates references.npz with pyrtools and plenoptic. It does not import signcrf.
 
-pip install torch plenoptic==2.1.1 pyrtools==1.1.1
-python tests/signcrf/features/make_references.py
+They need packages that the project does not, so docs/paper-features.md gives the commands.
 """
 
 from itertools import combinations, product
