@@ -1,0 +1,1 @@
+"""Simulated walks with known truth, through the device's real loop."""

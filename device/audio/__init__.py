@@ -1,0 +1,1 @@
+"""Voices give samples; one speaker pans them and plays them through a sink."""

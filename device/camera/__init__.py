@@ -1,0 +1,1 @@
+"""Sources of timed frames: the Pi's camera, a webcam, a video or a folder."""

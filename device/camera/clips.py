@@ -1,0 +1,87 @@
+"""Videos and folders of photographs, played against the loop's clock."""
+
+import math
+from pathlib import Path
+
+import cv2
+
+from signcrf.arrays import Image
+from signcrf.console import report
+from signcrf.errors import SigncrfError
+from signcrf.images import read_image
+
+from .frames import Frame
+
+SECONDS_PER_PHOTOGRAPH = 3.0
+USUAL_FRAME_RATE = 30.0
+
+
+class Video:
+    """Frames that the loop does not ask for are decoded, as they must be, but not converted."""
+
+    def __init__(self, path: Path, fov: float) -> None:
+        # An absolute path, so that FFmpeg cannot take the name for a protocol.
+        self._capture = cv2.VideoCapture(
+            str(path.resolve()), cv2.CAP_FFMPEG, [cv2.CAP_PROP_N_THREADS, 1]
+        )
+        if not self._capture.grab():
+            raise SigncrfError(f"{path}: not a readable video")
+        rate = self._capture.get(cv2.CAP_PROP_FPS)
+        self._period = 1 / (rate if 0 < rate < math.inf else USUAL_FRAME_RATE)
+        self._fov = fov
+        self._time = 0.0
+        self._fresh = True
+        self._exhausted = False
+
+    def newest(self, now: float) -> Frame | None:
+        while not self._exhausted and self._time + self._period <= now + 1e-6:
+            self._advance()
+        if self._exhausted or not self._fresh:
+            return None
+        self._fresh = False
+        decoded, image = self._capture.retrieve()
+        return Frame(image, min(self._time, now), self._fov) if decoded else None
+
+    def ended(self, now: float) -> bool:
+        return self._exhausted
+
+    def close(self) -> None:
+        self._capture.release()
+
+    def _advance(self) -> None:
+        self._exhausted = not self._capture.grab()
+        self._fresh = True
+        # Phones vary their frame rate, so the file's own stamps come first.
+        stamp = self._capture.get(cv2.CAP_PROP_POS_MSEC) / 1000
+        self._time = stamp if stamp > self._time else self._time + self._period
+
+
+class Photographs:
+    """Shows each photograph for a few seconds. An unreadable one is reported and passed over."""
+
+    def __init__(self, paths: list[Path], fov: float) -> None:
+        self._paths = iter(paths)
+        self._fov = fov
+        self._until = SECONDS_PER_PHOTOGRAPH
+        self.unreadable = 0
+        self._image = self._next_readable()
+
+    def newest(self, now: float) -> Frame | None:
+        if now >= self._until:
+            self._image, self._until = self._next_readable(), now + SECONDS_PER_PHOTOGRAPH
+        return None if self._image is None else Frame(self._image, now, self._fov)
+
+    def ended(self, now: float) -> bool:
+        return self._image is None
+
+    def close(self) -> None:
+        self._image = None
+
+    def _next_readable(self) -> Image | None:
+        for path in self._paths:
+            try:
+                return read_image(path)
+            except SigncrfError as error:
+                report(error)
+                self.unreadable += 1
+        return None

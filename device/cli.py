@@ -1,0 +1,104 @@
+"""The `signcrf-device` command. Each subcommand imports what it needs, so `--help` is quick."""
+
+import os
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from signcrf import console
+from signcrf.cli import ModelOption, Reader, Threads
+
+from .options import Options
+
+app = typer.Typer(
+    help="Find signs with a camera and say them.",
+    add_completion=False,
+    no_args_is_help=True,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+)
+
+
+def _file(metavar: str, purpose: str) -> typer.models.OptionInfo:
+    return typer.Option(metavar=metavar, help=purpose)
+
+
+VoiceOption = Annotated[
+    str | None,
+    typer.Option(metavar="NAME", help="espeak-ng, pyttsx3, or a Piper voice's .onnx file."),
+]
+Events = Annotated[Path | None, _file("FILE", "Write a JSON line for each utterance.")]
+AudioOut = Annotated[Path | None, _file("FILE.wav", "Save the sound in place of playing it.")]
+OverlayOption = Annotated[Path | None, _file("FILE.mp4", "Save a video of tracks and utterances.")]
+
+
+@app.command()
+def run(
+    source: Annotated[
+        str,
+        typer.Option(
+            metavar="pi|NUMBER|PATH", help="A camera, a video, photographs or a recording."
+        ),
+    ] = "pi",
+    find: Annotated[
+        str | None, typer.Option(metavar="WORDS", help="Say only this word or room, and warnings.")
+    ] = None,
+    model: ModelOption = "default",
+    reader: Reader = None,
+    voice: VoiceOption = None,
+    fov: Annotated[
+        float | None, typer.Option(metavar="DEGREES", help="The view's width.  [default: 66]")
+    ] = None,
+    threads: Threads = 1,
+    frame_cost: Annotated[
+        float,
+        typer.Option(metavar="SECONDS", help="Charge this for each look, as a slow board would."),
+    ] = 0.0,
+    events: Events = None,
+    audio_out: AudioOut = None,
+    overlay: OverlayOption = None,
+    record: Annotated[
+        Path | None, _file("DIR", "Keep the frames and presses, to replay them.")
+    ] = None,
+) -> None:
+    """Say the signs that a camera, a video or a folder shows."""
+    options = Options(
+        source,
+        find,
+        model,
+        reader,
+        voice,
+        fov,
+        threads,
+        frame_cost,
+        events,
+        audio_out,
+        overlay,
+        record,
+    )
+    from .session import Session
+
+    raise typer.Exit(0 if Session(options).run() else 1)
+
+
+@app.command()
+def demo(
+    model: ModelOption = "default",
+    voice: VoiceOption = None,
+    events: Events = None,
+    audio_out: AudioOut = None,
+    overlay: OverlayOption = None,
+) -> None:
+    """Walk down a built-in street. With no sound device, save what would be heard."""
+    options = Options(model=model, voice=voice, events=events, audio_out=audio_out, overlay=overlay)
+    from .demo import walk_the_street
+
+    walk_the_street(options)
+
+
+def main() -> None:
+    # OpenCV and FFmpeg would otherwise add lines of their own to each error message.
+    os.environ.setdefault("OPENCV_LOG_LEVEL", "SILENT")
+    os.environ.setdefault("OPENCV_FFMPEG_LOGLEVEL", "-8")
+    console.run(app)

@@ -1,0 +1,1 @@
+"""Buttons, keys and the spoken menu."""

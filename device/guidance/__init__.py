@@ -1,0 +1,1 @@
+"""What to say and when. Pure logic: the time is always an argument."""

@@ -1,0 +1,145 @@
+"""What the wearer has been told, so that each sign is said once and a second one is not lost."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+from ..vision.geometry import Pose
+from ..vision.sightings import MISSED_SECONDS, Sighting
+from ..vision.spelling import alike, has_digits
+from .language import Language
+from .remarks import Rank, Remark
+from .tokens import Token
+
+FORGOTTEN_SECONDS = 45.0
+"""A sign that has been out of view for this long may be said again."""
+FURTHER_SIZE = 0.7
+"""The same words at less than this share of their last size are on another sign, further on."""
+FURTHER_TRAVEL = 0.6
+"""So are words no larger than before, after this much walking: the logarithm of the zoom."""
+CLOSER_SIZE = 1.5
+STANDING_TRAVEL = 0.05
+WORDLESS_DEGREES = 5.0
+
+
+@dataclass(eq=False)
+class _Heard:
+    """`sizes` and `sighting` follow the sign for as long as it is seen."""
+
+    remark: Remark
+    sighting: Sighting
+    sizes: dict[str, float]
+
+    def has(self, spelled: str) -> bool:
+        return any(alike(spelled, heard) for heard in self.sizes)
+
+    def is_left_behind(self, tokens: Sequence[Token], pose: Pose) -> bool:
+        """Whether these words, though the same, are on a different sign."""
+        growth = max(
+            (
+                t.word.size / size
+                for t in tokens
+                for k, size in self.sizes.items()
+                if alike(t.key, k)
+            ),
+            default=1.0,
+        )
+        travel = (pose.growth - self.sighting.pose.growth).real
+        return growth < FURTHER_SIZE or (travel > FURTHER_TRAVEL and growth < 1.15)
+
+
+class Memory:
+    def __init__(self, language: Language) -> None:
+        self._language = language
+        self._heard: list[_Heard] = []
+
+    def remember(self, remark: Remark) -> None:
+        sizes = {token.key: token.word.size for token in remark.tokens}
+        self._heard.append(_Heard(remark, remark.sighting, sizes))
+
+    def forget(self, remark: Remark) -> None:
+        self._heard = [heard for heard in self._heard if heard.remark is not remark]
+
+    def forget_search(self) -> None:
+        self._heard = [h for h in self._heard if h.remark.rank not in (Rank.CLUE, Rank.FOUND)]
+
+    def refresh(self, signs: Sequence[tuple[Sighting, list[Token]]], time: float) -> None:
+        """Note which of the signs already said are still in view."""
+        for heard in self._heard:
+            if still := max(self._matches(heard, signs), key=_largest_word, default=None):
+                heard.sighting, tokens = still
+                heard.sizes |= {t.key: t.word.size for t in tokens if t.key in heard.sizes}
+        self._heard = [h for h in self._heard if time - h.sighting.time < FORGOTTEN_SECONDS]
+
+    def latest(self, remark: Remark) -> Sighting:
+        """The last sighting of the sign that a remark was about."""
+        return next((h.sighting for h in self._heard if h.remark is remark), remark.sighting)
+
+    def covers(self, remark: Remark) -> bool:
+        """Whether saying it would be a repeat."""
+        if not remark.tokens:
+            return any(_is_beside(heard, remark) for heard in self._heard)
+        if any(_has_had_its_turn(heard, remark) for heard in self._heard):
+            return True
+        if remark.rank is not Rank.ORDINARY:
+            return any(self._tells_the_same(heard, remark) for heard in self._heard)
+        keys = [t.key for t in remark.tokens if t.key not in self._language.words["minor"]]
+        return 2 * sum(any(h.has(k) for h in self._heard) for k in keys) >= len(keys)
+
+    def _matches(
+        self, heard: _Heard, signs: Iterable[tuple[Sighting, list[Token]]]
+    ) -> list[tuple[Sighting, list[Token]]]:
+        fresh = [sign for sign in signs if sign[0].time > heard.sighting.time]
+        return [sign for sign in fresh if sign[0].place == heard.sighting.place] or [
+            (sighting, tokens)
+            for sighting, tokens in fresh
+            if _shows(heard, tokens)
+            and (
+                heard.remark.rank is Rank.ORDINARY
+                or not heard.is_left_behind(tokens, sighting.pose)
+            )
+        ]
+
+    def _tells_the_same(self, heard: _Heard, remark: Remark) -> bool:
+        if not all(heard.has(spelled) for spelled in remark.gist):
+            return False
+        qualifiers = self._language.words["qualifiers"]
+        lost_qualifier = any(k in qualifiers and k not in remark.gist for k in heard.remark.gist)
+        same_place = heard.sighting.place == remark.sighting.place
+        if lost_qualifier:  # "Exit" after "No exit" is either a part of that sign or news.
+            return same_place
+        if remark.rank in (Rank.CLUE, Rank.FOUND) and heard.remark.rank < remark.rank:
+            return False
+        gone = remark.sighting.time - heard.sighting.time >= MISSED_SECONDS
+        return same_place or not (
+            gone and heard.is_left_behind(remark.tokens, remark.sighting.pose)
+        )
+
+
+def _shows(heard: _Heard, tokens: Sequence[Token]) -> bool:
+    """Whether the words are those heard: all of the gist, or else half of them."""
+    wanted = heard.remark.gist or heard.sizes
+    shown = sum(any(alike(spelled, token.key) for token in tokens) for spelled in wanted)
+    return bool(wanted) and shown >= len(wanted) * (1 if heard.remark.gist else 0.5)
+
+
+def _has_had_its_turn(heard: _Heard, remark: Remark) -> bool:
+    """A sign whose text keeps changing speaks once, until the wearer is much closer to it."""
+    if heard.sighting.place != remark.sighting.place or heard.remark.rank < remark.rank:
+        return False
+    if remark.rank is Rank.CLUE and any(has_digits(spelled) for spelled in remark.gist):
+        travel = (remark.sighting.pose.growth - heard.remark.sighting.pose.growth).real
+        return heard.remark.rank is Rank.CLUE and travel < STANDING_TRAVEL
+    return remark.rank <= Rank.WAYFINDING and remark.size < CLOSER_SIZE * heard.remark.size
+
+
+def _is_beside(heard: _Heard, remark: Remark) -> bool:
+    """With no words to go by, a region next to one already announced is part of it."""
+    then, now = heard.sighting, remark.sighting
+    if then.place == now.place:
+        return True
+    recent = now.time - then.time < 2 * MISSED_SECONDS and then.pose.breaks == now.pose.breaks
+    return recent and max(then.spot.carried(then.pose, now.pose).gaps(now.spot)) < WORDLESS_DEGREES
+
+
+def _largest_word(sign: tuple[Sighting, list[Token]]) -> float:
+    return max((token.word.size for token in sign[1]), default=0.0)

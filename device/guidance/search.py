@@ -1,0 +1,156 @@
+"""Find mode: what a sign has to do with the word or room number that the wearer wants."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from rapidfuzz import fuzz
+
+from ..vision.sightings import Certainty, Sighting
+from ..vision.spelling import has_digits, key
+from .language import Language, Terms
+from .remarks import Rank, Remark
+from .tokens import Token, is_negated, is_whole, keys_of, qualified
+
+ROOM = re.compile(r"#?([a-z]{0,2}-?\d{1,5}(?:[-.]\d{1,4})?-?[a-z]?)")
+RANGE = re.compile(r"([a-z]?)(\d{1,5})-\1?(\d{1,5})")
+NEAR_MISS = 70
+
+
+class Search:
+    """`wanted` is a word, a phrase or a room number, or several with commas between."""
+
+    def __init__(self, wanted: str, language: Language) -> None:
+        self._language = language
+        self._rooms: list[str] = []
+        terms = []
+        for target in wanted.split(","):
+            keys = [key(word) for word in target.split() if key(word)]
+            if len(keys) == 2 and keys[0] in language.words["rooms"] and has_digits(keys[1]):
+                del keys[0]
+            if len(keys) == 1 and (room := ROOM.fullmatch(keys[0])):
+                self._rooms.append(room[1])
+            elif keys:
+                terms += _with_synonyms(keys, language)
+        self._terms = Terms(terms)
+
+    def remarks(self, sighting: Sighting, tokens: list[Token]) -> list[Remark]:
+        """At most one of each rank, so that a board of many numbers is not read out."""
+        findings = [*self._word_findings(tokens), *self._room_findings(tokens)]
+        remarks: dict[Rank, Remark] = {}
+        for span, rank in findings:
+            whole = qualified(tokens, self._with_labels(tokens, span), self._language)
+            said = tuple(tokens[index] for index in whole)
+            if rank is Rank.HOLD or not self._is_certain(tokens, whole):
+                rank = Rank.HOLD
+            elif is_negated(tokens, span, self._language):
+                rank = Rank.WARNING if rank is Rank.FOUND else rank
+            elif whole != self._with_labels(tokens, span):
+                rank = Rank.CLUE
+            remarks.setdefault(rank, Remark(sighting, rank, said, frozenset(keys_of(said))))
+        if Rank.FOUND in remarks:
+            return [remarks[Rank.FOUND]]
+        return list(remarks.values())
+
+    def _word_findings(self, tokens: Sequence[Token]) -> Iterator[tuple[range, Rank]]:
+        for span in self._terms.spans(keys_of(tokens)):
+            suffixed = has_digits(tokens[span[-1]].key) and _code_follows(tokens, span)
+            yield span, Rank.CLUE if suffixed else Rank.FOUND
+        for index, token in enumerate(tokens):
+            if not token.trusted and self._resembles_a_term(token.key):
+                yield range(index, index + 1), Rank.HOLD
+
+    def _room_findings(self, tokens: Sequence[Token]) -> Iterator[tuple[range, Rank]]:
+        findings = [
+            (abs(_number(spelled) - _number(room)), span, rank)
+            for span, spelled in self._numbers(tokens)
+            for room in self._rooms
+            if (rank := _room_rank(spelled, room, [tokens[i] for i in span])) is not None
+        ]
+        for _, span, rank in sorted(findings, key=lambda finding: finding[0]):
+            yield span, rank
+
+    def _numbers(self, tokens: Sequence[Token]) -> Iterator[tuple[range, str]]:
+        """Each number with whatever belongs to it: "214 A", "B 214", "201 to 220"."""
+        words, keys = self._language.words, keys_of(tokens)
+        selling = {tokens[span.start].row for span in words["selling"].spans(keys)}
+        index = 0
+        while index < len(tokens):
+            span = range(index, index + 1)
+            if has_digits(keys[index]) or (len(keys[index]) == 1 and _code_follows(tokens, span)):
+                while _code_follows(tokens, span) or self._range_follows(tokens, span):
+                    span = range(index, span.stop + 1)
+                parts = ["-" if keys[i] in words["range_joins"] else keys[i] for i in span]
+                measured = self._unit_follows(tokens, span)
+                if tokens[index].row not in selling and not measured:
+                    yield span, " ".join(parts).replace(" - ", "-")
+            index = span.stop
+
+    def _range_follows(self, tokens: Sequence[Token], span: range) -> bool:
+        join, high = [*keys_of(tokens[span.stop : span.stop + 2]), "", ""][:2]
+        return join in self._language.words["range_joins"] and has_digits(high)
+
+    def _unit_follows(self, tokens: Sequence[Token], span: range) -> bool:
+        units = self._language.spoken["units"]
+        return any(token.key in units for token in tokens[span.stop - 1 : span.stop + 1])
+
+    def _with_labels(self, tokens: Sequence[Token], span: range) -> range:
+        """As in "Room 214", "Platform 3" and "Exit B"."""
+        before = tokens[span.start - 1] if span.start else None
+        labelled = before and before.trusted and before.key in self._language.words["rooms"]
+        start = span.start - bool(labelled and has_digits(tokens[span.start].key))
+        coded = _code_follows(tokens, span) and tokens[span.stop].trusted
+        return range(start, span.stop + coded)
+
+    def _is_certain(self, tokens: Sequence[Token], span: range) -> bool:
+        agreed = all(tokens[index].word.certainty is Certainty.AGREED for index in span)
+        reversible = any(self._language.words["reversible"].spans([tokens[i].key for i in span]))
+        return (agreed or not reversible) and is_whole(tokens, span, self._language)
+
+    def _resembles_a_term(self, spelled: str) -> bool:
+        return any(fuzz.ratio(spelled, term) >= NEAR_MISS for term in self._terms.keys)
+
+
+def _with_synonyms(keys: list[str], language: Language) -> list[str]:
+    """ "chemist" gives "pharmacy" and the rest; "track 3" gives "platform 3"."""
+    code = keys[-1] if len(keys) > 1 and _is_code(keys[-1]) else ""
+    stem = "".join(keys[:-1] if code else keys)
+    groups = ([name, *same] for name, same in language.synonyms.items())
+    group = next((group for group in groups if stem in Terms(group)), [stem])
+    if not code and group == [stem] and len(stem) > 4:
+        group.append(stem.removesuffix("s"))
+    return [f"{term} {code}" for term in group]
+
+
+def _room_rank(spelled: str, room: str, tokens: Sequence[Token]) -> Rank | None:
+    number = ROOM.fullmatch(spelled.replace(" ", ""))
+    if not all(token.trusted for token in tokens):
+        return Rank.HOLD if number and abs(_digits(spelled) - _digits(room)) <= 1 else None
+    if number and number[1] == room and not re.search(r"\d \d", spelled):
+        return Rank.FOUND
+    if ends := RANGE.fullmatch(spelled):
+        covers = int(ends[2]) <= _number(room) <= int(ends[3])
+        return Rank.CLUE if covers or len(ends[2]) == _digits(room) == len(ends[3]) else None
+    parts = [part for part in spelled.split() if has_digits(part)]
+    alike = all(ROOM.fullmatch(part) and _digits(part) == _digits(room) for part in parts)
+    return Rank.CLUE if alike and 1 <= len(parts) <= 2 else None
+
+
+def _code_follows(tokens: Sequence[Token], span: range) -> bool:
+    """Whether the next word in the row is a number or a single letter."""
+    if span.stop == len(tokens) or tokens[span.stop].row != tokens[span[-1]].row:
+        return False
+    following = tokens[span.stop]
+    return has_digits(following.key) or (len(following.key) == 1 and following.trusted)
+
+
+def _is_code(spelled: str) -> bool:
+    return has_digits(spelled) or len(spelled) == 1
+
+
+def _digits(spelled: str) -> int:
+    return sum(character.isdigit() for character in spelled)
+
+
+def _number(spelled: str) -> int:
+    first = re.search(r"\d{1,9}", spelled)
+    return int(first[0]) if first else 0

@@ -1,0 +1,129 @@
+"""Chooses the few words of a sign that are worth saying unasked."""
+
+import re
+from collections.abc import Sequence
+
+from ..vision.sightings import Certainty, Sighting
+from ..vision.spelling import has_digits
+from .language import Language
+from .remarks import Rank, Remark
+from .tokens import Token, is_whole, keys_of, qualified
+
+USUAL_WORDS = 4
+MOST_WORDS = 7
+PROMINENT = 0.6
+"""Rows smaller than this share of the leading row wait for a request."""
+PATIENCE_LOOKS = 3
+"""How many looks a sign waits for all its large words, rather than be said in pieces."""
+SHORT_NUMBER = re.compile(r"#?[a-z]{0,2}\d{1,4}(?:[-.]\d{1,4})?[a-z]{0,3}")
+PRICE = re.compile(r"[$£€¥₹%¢]|\d[.,]\d\d\b")
+ADDRESS = re.compile(r"www|@|://|\w\.(?:com|org|net|co)\b", re.IGNORECASE)
+UNSAYABLE = re.compile(r"^[^aeiouy]+$|[^aeiouy]{6}|[aeiou]{4}|(.)\1\1")
+
+
+def summarise(sighting: Sighting, tokens: list[Token], language: Language) -> Remark | None:
+    """None if there is nothing to say, or not yet."""
+    sayable = _sayable(tokens, language)
+    warnings = _terms("warnings", tokens, sayable, language)
+    wayfinding = _terms("wayfinding", tokens, sayable, language)
+    leading = warnings or wayfinding
+    selling = _selling_rows(tokens, language) - {tokens[i].row for i in warnings | wayfinding}
+    chosen = _prominent(tokens, {i for i in sayable if tokens[i].row not in selling}, leading)
+    chosen |= {i for index in chosen for i in qualified(tokens, range(index, index + 1), language)}
+    said = tuple(tokens[index] for index in sorted(chosen))
+    if not (leading or any(_is_substantial(token, language) for token in said)):
+        return None
+    if sighting.looks < PATIENCE_LOOKS and _is_unfinished(tokens, said):
+        return None
+    numbers = {token.key for token in said if has_digits(token.key)}
+    gist = frozenset(numbers | {tokens[i].key for i in (warnings | wayfinding) & chosen})
+    if warnings:
+        return Remark(sighting, Rank.WARNING, said, gist)
+    door_plate = len(tokens) == 1 and numbers
+    return Remark(sighting, Rank.WAYFINDING if leading or door_plate else Rank.ORDINARY, said, gist)
+
+
+def in_full(sighting: Sighting, tokens: list[Token], language: Language) -> Remark:
+    """Every trusted word, prices and all, for a wearer who asked."""
+    said = tuple(tokens[index] for index in sorted(_reliable(tokens, language)))
+    return Remark(sighting, Rank.ORDINARY if said else Rank.UNREAD, said)
+
+
+def _reliable(tokens: Sequence[Token], language: Language) -> set[int]:
+    """The words that are trusted, with their qualifiers, and cannot be half of their opposite."""
+    reliable = {
+        index
+        for index, token in enumerate(tokens)
+        if token.trusted
+        and all(tokens[i].trusted for i in qualified(tokens, range(index, index + 1), language))
+    }
+    for span in language.words["reversible"].spans(keys_of(tokens)):
+        whole = qualified(tokens, span, language)
+        negated = tokens[whole.start].key in language.words["negating_before"]
+        agreed = all(tokens[i].word.certainty is Certainty.AGREED for i in span)
+        if not negated and not (agreed and is_whole(tokens, whole, language)):
+            reliable -= set(whole)
+    return reliable
+
+
+def _sayable(tokens: Sequence[Token], language: Language) -> set[int]:
+    """Without clocks, telephone numbers, web addresses and unpronounceable strings."""
+    return {i for i in _reliable(tokens, language) if _is_plausible(tokens[i], language)}
+
+
+def _is_plausible(token: Token, language: Language) -> bool:
+    if has_digits(token.key):
+        return bool(SHORT_NUMBER.fullmatch(token.key))
+    if ADDRESS.search(token.text):
+        return False
+    known = any(token.key in language.words[name] for name in ("initials", "wayfinding"))
+    return (
+        known or len(token.key) == 1 or not token.key.isascii() or not UNSAYABLE.search(token.key)
+    )
+
+
+def _is_substantial(token: Token, language: Language) -> bool:
+    if has_digits(token.key):
+        return sum(character.isdigit() for character in token.key) >= 2
+    long_enough = len(token.key) >= 3 or not token.key.isascii()
+    return long_enough and token.key not in language.words["minor"]
+
+
+def _terms(name: str, tokens: Sequence[Token], sayable: set[int], language: Language) -> set[int]:
+    """The words of each listed term that can be said, with their qualifiers."""
+    spans = language.words[name].spans(keys_of(tokens))
+    phrases = (set(qualified(tokens, span, language)) for span in spans)
+    return {index for phrase in phrases if phrase <= sayable for index in phrase}
+
+
+def _selling_rows(tokens: Sequence[Token], language: Language) -> set[int]:
+    rows = {tokens[span.start].row for span in language.words["selling"].spans(keys_of(tokens))}
+    rows |= {token.row for token in tokens if PRICE.search(token.text)}
+    # On a poster that sells, a bare number is a price.
+    return rows | {token.row for token in tokens if rows and has_digits(token.key)}
+
+
+def _prominent(tokens: Sequence[Token], allowed: set[int], leading: set[int]) -> set[int]:
+    """Whole rows: those that hold the `leading` words first, then the largest."""
+    rows: dict[int, list[int]] = {}
+    for index in sorted(allowed):
+        rows.setdefault(tokens[index].row, []).append(index)
+
+    def size(row: list[int]) -> float:
+        return max(tokens[index].word.size for index in row)
+
+    chosen: list[int] = []
+    for row in sorted(rows.values(), key=lambda row: (leading.isdisjoint(row), -size(row))):
+        first = min(leading.intersection(row), default=row[0])
+        if not chosen:
+            chosen += [index for index in row if index >= first - 2][:MOST_WORDS]
+        elif not leading.isdisjoint(row):
+            chosen += row if len(chosen) + len(row) <= MOST_WORDS else []
+        elif size(row) >= PROMINENT * size(chosen) and len(chosen) + len(row) <= USUAL_WORDS:
+            chosen += row
+    return set(chosen)
+
+
+def _is_unfinished(tokens: Sequence[Token], said: Sequence[Token]) -> bool:
+    least = PROMINENT * max(token.word.size for token in said)
+    return any(t.word.certainty is Certainty.PENDING and t.word.size >= least for t in tokens)

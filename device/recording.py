@@ -1,0 +1,164 @@
+"""Records everything that reaches the loop from outside, so that a walk replays exactly.
+
+A recording is a folder of JPEG frames and a journal of JSON lines: a header, then one line for
+each tick. While recording, the loop is given the decoded JPEG, which is what a replay will see.
+"""
+
+import json
+from collections.abc import Callable, Generator, Iterator
+from contextlib import suppress
+from dataclasses import asdict, dataclass, field, replace
+from pathlib import Path
+from typing import Any, TextIO
+
+import cv2
+
+from signcrf.console import report
+from signcrf.errors import SigncrfError
+from signcrf.images import read_image
+
+from .camera.frames import Frame
+from .guidance.answers import Identity
+from .guidance.faults import Fault
+from .settings import Settings
+from .vision.sightings import View
+from .worlds import Moment, World
+
+FORMAT_VERSION = 1
+JOURNAL = "journal.jsonl"
+JPEG_QUALITY = 92
+
+
+@dataclass(frozen=True)
+class Opening:
+    """How a run began. `problems` are said first."""
+
+    settings: Settings = field(default_factory=Settings)
+    identity: Identity = field(default_factory=Identity)
+    greets: bool = False
+    problems: tuple[str, ...] = ()
+
+
+def is_recording(folder: Path) -> bool:
+    return (folder / JOURNAL).is_file()
+
+
+class Recorder:
+    """Wraps a world. If the disk fills, the walk goes on unrecorded, and the wearer is told."""
+
+    def __init__(self, world: World, folder: Path, opening: Opening) -> None:
+        folder.mkdir(parents=True, exist_ok=True)
+        self._world, self._folder = world, folder
+        self._journal: TextIO | None = (folder / JOURNAL).open("x", buffering=1)
+        self._line: dict[str, Any] = {"version": FORMAT_VERSION, **asdict(opening)}
+        self._frames = 0
+        self._notices: list[str] = []
+
+    def moments(self) -> Iterator[Moment]:
+        for moment in self._world.moments():
+            self._flush()
+            notices, self._notices = [*moment.notices, *self._notices], []
+            moment = moment._replace(notices=notices)
+            self._line = {k: v for k, v in moment._asdict().items() if v or k == "now"}
+            yield moment
+
+    def frame(self, now: float) -> Frame | None:
+        frame = self._world.frame(now)
+        if frame is None or self._journal is None:
+            return frame
+        _, jpeg = cv2.imencode(".jpg", frame.image, [cv2.IMWRITE_JPEG_QUALITY, JPEG_QUALITY])
+        path = _frame_path(self._folder, self._frames)
+        try:
+            path.write_bytes(jpeg.tobytes())
+        except OSError as error:
+            self._give_up(error)
+            return frame
+        self._line["frame"] = {"number": self._frames, "time": frame.time, "fov": frame.fov}
+        self._frames += 1
+        return replace(frame, image=read_image(path))
+
+    def start_look(self, look: Callable[[], View], now: float) -> None:
+        self._world.start_look(look, now)
+
+    def finished_look(self, now: float) -> View | None:
+        view = self._world.finished_look(now)
+        if view:
+            self._line["looked"] = True
+        return view
+
+    def close(self) -> None:
+        self._flush()
+        if self._journal:
+            self._journal.close()
+
+    def _flush(self) -> None:
+        if self._journal:
+            try:
+                print(json.dumps(self._line), file=self._journal)
+            except OSError as error:
+                self._give_up(error)
+
+    def _give_up(self, error: OSError) -> None:
+        report(SigncrfError(f"{self._folder}: recording stopped: {error.strerror}"))
+        journal, self._journal = self._journal, None
+        self._notices.append("recording_stopped")
+        if journal:
+            with suppress(OSError):
+                journal.close()
+
+
+class Replay:
+    """A world that repeats a recording, tick for tick."""
+
+    def __init__(self, folder: Path) -> None:
+        self._folder = folder
+        self._lines = self._read(folder / JOURNAL)
+        self._line: dict[str, Any] = {}
+        self._look: Callable[[], View] | None = None
+        header = next(self._lines, {})
+        if header.get("version") != FORMAT_VERSION:
+            raise SigncrfError(f"{folder}: not a recording in format {FORMAT_VERSION}")
+        try:
+            stored = header["settings"] | {"recent": tuple(header["settings"]["recent"])}
+            identity, problems = Identity(**header["identity"]), tuple(header["problems"])
+            self.opening = Opening(Settings(**stored), identity, header["greets"], problems)
+        except (KeyError, TypeError):
+            raise SigncrfError(f"{folder / JOURNAL}: line 1 is damaged") from None
+
+    def moments(self) -> Iterator[Moment]:
+        for line in self._lines:
+            self._line = line
+            stored = {name: line[name] for name in Moment._fields if name in line}
+            symptoms = [Fault(name) for name in stored.pop("symptoms", ())]
+            yield Moment(**stored, symptoms=symptoms)
+
+    def frame(self, now: float) -> Frame | None:
+        if not (stored := self._line.get("frame")):
+            return None
+        image = read_image(_frame_path(self._folder, stored["number"]))
+        return Frame(image, stored["time"], stored["fov"])
+
+    def start_look(self, look: Callable[[], View], now: float) -> None:
+        self._look = look
+
+    def finished_look(self, now: float) -> View | None:
+        return self._look() if self._look and self._line.get("looked") else None
+
+    def close(self) -> None:
+        self._lines.close()
+
+    @staticmethod
+    def _read(journal: Path) -> Generator[dict[str, Any], None, None]:
+        """A last line that a power cut left unfinished is dropped."""
+        with journal.open("rb") as file:
+            for number, line in enumerate(file, 1):
+                if not line.endswith(b"\n"):
+                    return
+                try:
+                    yield dict(json.loads(line))
+                except (TypeError, ValueError):
+                    raise SigncrfError(f"{journal}: line {number} is damaged") from None
+
+
+def _frame_path(folder: Path, number: int) -> Path:
+    return folder / f"{number:06d}.jpg"

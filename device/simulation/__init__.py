@@ -1,0 +1,1 @@
+"""Rendered walks with known truth, for the demo, the tests and the benchmarks."""

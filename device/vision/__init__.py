@@ -1,0 +1,1 @@
+"""From frames to signs that keep their identity and have agreed readings."""

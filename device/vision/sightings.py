@@ -1,0 +1,76 @@
+"""What vision tells guidance. Nothing here changes once made, so it may cross threads."""
+
+from dataclasses import dataclass
+from enum import IntEnum
+
+from signcrf.signs import Box
+
+from .geometry import Pose, Spot
+
+MISSED_SECONDS = 2.0
+"""A sign is dropped once the frames looked at have missed it for this long."""
+
+
+class Certainty(IntEnum):
+    ILLEGIBLE = 0
+    """Tried and given up, until it grows or changes."""
+    PENDING = 1
+    """The next frame may settle it."""
+    LIKELY = 2
+    """One very sure reading, with no digits, on a board too slow to wait for another."""
+    AGREED = 3
+
+
+@dataclass(frozen=True)
+class SeenWord:
+    """One tracked outline. Below LIKELY, `text` is only the best guess, and may be empty.
+
+    `size` is the height of the lettering in degrees. It is `clear` if no word beside it could
+    be lost to the frame's edge, a pillar or distance. `nearby` holds the text of close tracks
+    that this frame missed or put on another sign.
+    """
+
+    text: str
+    certainty: Certainty
+    spot: Spot
+    size: float
+    score: float = 1.0
+    clear: bool = True
+    nearby: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Sighting:
+    """A sign as last seen. `place` stays the same while it is tracked, even if its text changes."""
+
+    place: int
+    rows: tuple[tuple[SeenWord, ...], ...]
+    spot: Spot
+    box: Box
+    time: float
+    pose: Pose
+    first_seen: float
+    looks: int
+
+
+@dataclass(frozen=True)
+class View:
+    """The result of one look. `effort` is the work that it took, in plain looks without reading."""
+
+    time: float
+    fov: float
+    sightings: tuple[Sighting, ...]
+    thorough: bool = False
+    slow: bool = False
+    effort: float = 1.0
+
+    @property
+    def unsettled(self) -> bool:
+        """Whether another look soon could add something."""
+        return any(
+            word.certainty in (Certainty.PENDING, Certainty.LIKELY)
+            for sighting in self.sightings
+            if sighting.time == self.time
+            for row in sighting.rows
+            for word in row
+        )

@@ -1,0 +1,88 @@
+"""One word followed from frame to frame, and when it is worth reading again."""
+
+import math
+from collections import deque
+
+import cv2
+
+from signcrf.arrays import Array, Image
+from signcrf.signs import Box, Word
+
+from .geometry import Spot
+from .places import Place
+from .sightings import Certainty
+from .votes import CREDIBLE, TRIES, Reading, Verdict, vote
+
+KEPT_READINGS = 6
+GROWN = {Certainty.AGREED: 1.4, Certainty.ILLEGIBLE: 1.12}
+RETRY_SECONDS = 0.9
+LONGEST_RETRY_SECONDS = 8.0
+LIKENESS_HEIGHT = 12
+SAME_LOOK = 0.6
+RESHAPED = 1.22
+
+
+class Track:
+    def __init__(self, spot: Spot, time: float) -> None:
+        self.spot = spot
+        self.seen = time
+        self.clear_at = -math.inf
+        self.verdict = Verdict()
+        self.place: Place | None = None
+        self._readings: deque[Reading] = deque(maxlen=KEPT_READINGS)
+        self._read_at = time
+        self._failures = 0
+        self._likeness: Array | None = None
+
+    def needs_reading(self, image: Image, word: Word, size: float) -> bool:
+        certainty = self.verdict.certainty
+        if certainty not in GROWN or size >= GROWN[certainty] * self._readings[-1].size:
+            return True
+        if certainty is Certainty.AGREED:
+            return not self._looks_the_same(image, word.box)
+        wait = RETRY_SECONDS * 1.5 ** min(max(self._failures - TRIES, 0), 10)
+        return self.seen - self._read_at >= min(wait, LONGEST_RETRY_SECONDS)
+
+    def add(self, image: Image, word: Word, size: float) -> None:
+        """Count one reading. If an agreed word has become another thing, its votes lapse."""
+        doubted = self.verdict.certainty is Certainty.AGREED and word.score < CREDIBLE
+        if doubted and not self._looks_the_same(image, word.box):
+            self._readings.clear()
+        self._readings.append(Reading(word.text, word.score, size))
+        self._read_at = self.seen
+        self._likeness = _likeness(image, word.box, 0.0)
+        self._count()
+
+    def absorb(self, earlier: "Track") -> None:
+        """Take over the readings of a track that turns out to be the same word."""
+        self._readings = deque([*earlier._readings, *self._readings], maxlen=KEPT_READINGS)
+        self.clear_at = max(self.clear_at, earlier.clear_at)
+        self.place = earlier.place
+        self._count()
+
+    def _count(self) -> None:
+        self.verdict = vote(self._readings)
+        self._failures = 0 if self.verdict.certainty is Certainty.AGREED else self._failures + 1
+
+    def _looks_the_same(self, image: Image, box: Box) -> bool:
+        then, now = self._likeness, _likeness(image, box, 0.3)
+        if then is None or now is None:
+            return False
+        stretch = LIKENESS_HEIGHT * box.width / max(box.height, 1) / then.shape[1]
+        if not 1 / RESHAPED < stretch < RESHAPED:
+            return False
+        now = cv2.resize(now, None, fx=1 / stretch, fy=1)
+        if now.shape[0] < then.shape[0] or now.shape[1] < then.shape[1]:
+            return False
+        return bool(cv2.matchTemplate(now, then, cv2.TM_CCOEFF_NORMED).max() >= SAME_LOOK)
+
+
+def _likeness(image: Image, box: Box, margin: float) -> Array | None:
+    """A tiny grey picture of the box, with a margin of so many heights around it."""
+    pad = round(margin * box.height)
+    crop = image[max(box.y - pad, 0) : box.bottom + pad, max(box.x - pad, 0) : box.right + pad]
+    if not crop.size:
+        return None
+    scale = LIKENESS_HEIGHT / max(box.height, 1)
+    size = tuple(max(round(side * scale), 1) for side in crop.shape[1::-1])
+    return cv2.resize(cv2.cvtColor(crop, cv2.COLOR_BGR2GRAY), size, interpolation=cv2.INTER_AREA)
