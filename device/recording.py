@@ -5,8 +5,8 @@ each tick. While recording, the loop is given the decoded JPEG, which is what a 
 """
 
 import json
-from collections.abc import Callable, Generator, Iterator
-from contextlib import suppress
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, suppress
 from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 from typing import Any, TextIO
@@ -112,52 +112,56 @@ class Replay:
 
     def __init__(self, folder: Path) -> None:
         self._folder = folder
-        self._lines = self._read(folder / JOURNAL)
-        self._line: dict[str, Any] = {}
+        self._frame: Frame | None = None
         self._look: Callable[[], View] | None = None
-        header = next(self._lines, {})
-        if header.get("version") != FORMAT_VERSION:
-            raise SigncrfError(f"{folder}: not a recording in format {FORMAT_VERSION}")
-        try:
+        self._looked = False
+        with (folder / JOURNAL).open("rb") as journal, self._parsing(1):
+            header = json.loads(journal.readline())
+            if header["version"] != FORMAT_VERSION:
+                raise SigncrfError(f"{folder}: not a recording in format {FORMAT_VERSION}")
             stored = header["settings"] | {"recent": tuple(header["settings"]["recent"])}
             identity, problems = Identity(**header["identity"]), tuple(header["problems"])
             self.opening = Opening(Settings(**stored), identity, header["greets"], problems)
-        except (KeyError, TypeError):
-            raise SigncrfError(f"{folder / JOURNAL}: line 1 is damaged") from None
 
     def moments(self) -> Iterator[Moment]:
-        for line in self._lines:
-            self._line = line
-            stored = {name: line[name] for name in Moment._fields if name in line}
-            symptoms = [Fault(name) for name in stored.pop("symptoms", ())]
-            yield Moment(**stored, symptoms=symptoms)
+        """A last line that a power cut left unfinished is dropped."""
+        with (self._folder / JOURNAL).open("rb") as journal:
+            journal.readline()
+            for number, line in enumerate(journal, 2):
+                if line.endswith(b"\n"):
+                    with self._parsing(number):
+                        moment = self._load(**json.loads(line))
+                    yield moment
 
     def frame(self, now: float) -> Frame | None:
-        if not (stored := self._line.get("frame")):
-            return None
-        image = read_image(_frame_path(self._folder, stored["number"]))
-        return Frame(image, stored["time"], stored["fov"])
+        return self._frame
 
     def start_look(self, look: Callable[[], View], now: float) -> None:
         self._look = look
 
     def finished_look(self, now: float) -> View | None:
-        return self._look() if self._look and self._line.get("looked") else None
+        return self._look() if self._look and self._looked else None
 
-    def close(self) -> None:
-        self._lines.close()
+    def _load(
+        self,
+        now: float,
+        frame: dict[str, Any] | None = None,
+        looked: bool = False,
+        symptoms: Sequence[str] = (),
+        **inputs: Any,
+    ) -> Moment:
+        self._frame, self._looked = None, looked
+        if frame:
+            image = read_image(_frame_path(self._folder, frame["number"]))
+            self._frame = Frame(image, float(frame["time"]), float(frame["fov"]))
+        return Moment(float(now), symptoms=[Fault(name) for name in symptoms], **inputs)
 
-    @staticmethod
-    def _read(journal: Path) -> Generator[dict[str, Any], None, None]:
-        """A last line that a power cut left unfinished is dropped."""
-        with journal.open("rb") as file:
-            for number, line in enumerate(file, 1):
-                if not line.endswith(b"\n"):
-                    return
-                try:
-                    yield dict(json.loads(line))
-                except (TypeError, ValueError):
-                    raise SigncrfError(f"{journal}: line {number} is damaged") from None
+    @contextmanager
+    def _parsing(self, line: int) -> Iterator[None]:
+        try:
+            yield
+        except (KeyError, TypeError, ValueError):
+            raise SigncrfError(f"{self._folder / JOURNAL}: line {line} is damaged") from None
 
 
 def _frame_path(folder: Path, number: int) -> Path:

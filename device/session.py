@@ -60,10 +60,10 @@ class Session:
         with self._stack:
             self._load_settings()
             self._voice = self._open_voice()
-            with self._failing_aloud("no_model"):
-                detector = self._load_detector()
             with self._failing_aloud("no_camera"):
                 source = self._replay or self._open_camera()
+            with self._failing_aloud("no_model"):
+                detector = self._load_detector()
             with self._failing_aloud("crashed"):
                 self._assemble(detector, source).run()
         return not (isinstance(source, Photographs) and source.unreadable)
@@ -96,7 +96,7 @@ class Session:
         if self._camera is None and is_recording(Path(options.source)):
             if options.audio_out is None:
                 raise SigncrfError(f"{options.source}: a recording replays into --audio-out FILE")
-            self._replay = self._closing(Replay(Path(options.source)))
+            self._replay = Replay(Path(options.source))
             settings = self._replay.opening.settings
         else:
             settings, problems = self._file.load()

@@ -4,7 +4,7 @@ import tomllib
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from importlib.resources import files
-from itertools import pairwise
+from itertools import pairwise, product
 
 from ..vision.spelling import has_digits, key
 from . import languages
@@ -47,6 +47,7 @@ class Language:
     synonyms: dict[str, list[str]]
     words: dict[str, Terms]
     spoken: dict[str, dict[str, str]]
+    compounds: dict[str, list[str]]
 
     @classmethod
     def load(cls, code: str = "en") -> "Language":
@@ -58,12 +59,25 @@ class Language:
         lists["qualifiers"] = lists["before"] + lists["after"]
         lists["minor"] = lists["qualifiers"] + lists["bridges"] + lists["slight"]
         words = {name: Terms(terms) for name, terms in lists.items()}
-        return cls(
-            table["voice"], table["phrases"], table["tours"], synonyms, words, table["spoken"]
-        )
+        phrases, tours, spoken = table["phrases"], table["tours"], table["spoken"]
+        return cls(table["voice"], phrases, tours, synonyms, words, spoken, _compounds(lists))
+
+    def respaced(self, word: str) -> list[str]:
+        """The words of a known phrase whose spaces the reader lost: NOEXIT is NO EXIT."""
+        return self.compounds.get(word.lower(), [word])
 
     def say(self, phrase: str, /, **values: object) -> str:
         return self.phrases[phrase].format(**values)
+
+
+def _compounds(lists: dict[str, list[str]]) -> dict[str, list[str]]:
+    phrases = [
+        *lists["warnings"],
+        *lists["wayfinding"],
+        *map(" ".join, product(lists["before"], lists["reversible"])),
+        *map(" ".join, product(lists["reversible"], lists["after"])),
+    ]
+    return {phrase.replace(" ", ""): phrase.split() for phrase in phrases if " " in phrase}
 
 
 def language_codes() -> list[str]:

@@ -74,10 +74,17 @@ class Memory:
         """The last sighting of the sign that a remark was about."""
         return next((h.sighting for h in self._heard if h.remark is remark), remark.sighting)
 
+    def has_told(self, sighting: Sighting) -> bool:
+        """Whether this sign has been said as a warning, or in the course of a search."""
+        return any(
+            heard.sighting.place == sighting.place and heard.remark.rank >= Rank.CLUE
+            for heard in self._heard
+        )
+
     def covers(self, remark: Remark) -> bool:
         """Whether saying it would be a repeat."""
         if not remark.tokens:
-            return any(_is_beside(heard, remark) for heard in self._heard)
+            return any(_is_beside(heard.sighting, remark.sighting) for heard in self._heard)
         if any(_has_had_its_turn(heard, remark) for heard in self._heard):
             return True
         if remark.rank is not Rank.ORDINARY:
@@ -89,6 +96,8 @@ class Memory:
         self, heard: _Heard, signs: Iterable[tuple[Sighting, list[Token]]]
     ) -> list[tuple[Sighting, list[Token]]]:
         fresh = [sign for sign in signs if sign[0].time > heard.sighting.time]
+        if not heard.sizes:
+            return [sign for sign in fresh if _is_beside(heard.sighting, sign[0])]
         return [sign for sign in fresh if sign[0].place == heard.sighting.place] or [
             (sighting, tokens)
             for sighting, tokens in fresh
@@ -119,7 +128,7 @@ def _shows(heard: _Heard, tokens: Sequence[Token]) -> bool:
     """Whether the words are those heard: all of the gist, or else half of them."""
     wanted = heard.remark.gist or heard.sizes
     shown = sum(any(alike(spelled, token.key) for token in tokens) for spelled in wanted)
-    return bool(wanted) and shown >= len(wanted) * (1 if heard.remark.gist else 0.5)
+    return shown >= len(wanted) * (1 if heard.remark.gist else 0.5)
 
 
 def _has_had_its_turn(heard: _Heard, remark: Remark) -> bool:
@@ -132,9 +141,8 @@ def _has_had_its_turn(heard: _Heard, remark: Remark) -> bool:
     return remark.rank <= Rank.WAYFINDING and remark.size < CLOSER_SIZE * heard.remark.size
 
 
-def _is_beside(heard: _Heard, remark: Remark) -> bool:
+def _is_beside(then: Sighting, now: Sighting) -> bool:
     """With no words to go by, a region next to one already announced is part of it."""
-    then, now = heard.sighting, remark.sighting
     if then.place == now.place:
         return True
     recent = now.time - then.time < 2 * MISSED_SECONDS and then.pose.breaks == now.pose.breaks

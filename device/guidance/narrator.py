@@ -22,7 +22,8 @@ UNREAD_SECONDS = 15.0
 UNREAD_LOOKS = 4
 UNREAD_DEGREES = 2.0
 HOLD_SECONDS = 3.0
-HOLD_LOOKS = 4
+HOLD_LOOKS = 5
+HOLD_SCORE = 0.2
 HOLD_CLOSER = 1.3
 
 
@@ -98,7 +99,10 @@ class Narrator:
         if remark.rank is not Rank.HOLD:
             return not self.memory.covers(remark)
         sighting = remark.sighting
-        stuck = self.view.slow or sighting.looks >= HOLD_LOOKS
+        if self.memory.has_told(sighting):
+            return False
+        credible = all(token.word.score >= HOLD_SCORE for token in remark.tokens)
+        stuck = self.view.slow or (credible and sighting.looks >= HOLD_LOOKS)
         closer = remark.size > HOLD_CLOSER * self._held.get(sighting.place, 0.0)
         return stuck and closer and sighting.time == self.view.time
 

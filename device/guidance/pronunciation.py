@@ -10,7 +10,7 @@ from .language import Language
 LONGEST_SPEECH = 240
 """In characters. One very long sentence can take most of a Pi's memory in Piper."""
 SAYABLE_MARKS = " .,:'&%/-+@"
-CODE = re.compile(r"#?([a-z]{0,3})-?(\d+)-?([a-z]{0,3})")
+CODE = re.compile(r"([a-z]{0,3})-?(\d+)-?([a-z]{0,3})")
 RANGE = re.compile(r"([a-z]?\d+)-([a-z]?\d+)")
 ORDINAL = re.compile(r"\d+(st|nd|rd|th)")
 
@@ -87,7 +87,7 @@ def _said(words: Sequence[str], index: int, language: Language) -> str:
 
 def _number(word: str, language: Language) -> str:
     """Three digits or more go one by one, since "fourteen" and "forty" blur in traffic."""
-    spelled = key(word)
+    spelled = key(word).removeprefix("#")
     if ends := RANGE.fullmatch(spelled):
         low, high = (_number(end, language) for end in ends.groups())
         rising = ends[1][0] != "0" and (len(ends[1]), ends[1]) < (len(ends[2]), ends[2])

@@ -11,7 +11,14 @@ from ..vision.spelling import has_digits, key
 from .language import Language
 
 SPACED_RANGE = re.compile(r"(?<=\d)\s*[-\u2013\u2014]\s*(?=\d)")
-SEPARATORS = re.compile(r"\s+|(?<=[^\W\d])[/|,](?=[^\W\d])|(?<=[^\W\d]{2})\.(?=\d)")
+SEPARATORS = re.compile(
+    r"""\s+
+    | (?<=[^\W\d]) [/|,] (?=[^\W\d])  # Toilets/Exit
+    | (?<=[^\W\d]{2}) \. (?=\d)       # No.12
+    | (?<=[^\W\d]{4}) (?=\d)          # Room214
+    """,
+    re.VERBOSE,
+)
 NEGATION_REACH = 4
 """How many words back in its row a "no" still counts, as in "No access to the exit"."""
 SIMILAR_SIZE = 1.8
@@ -38,7 +45,8 @@ def tokens_of(sighting: Sighting, language: Language) -> list[Token]:
         Token(text, key(text), word, number)
         for number, row in enumerate(sighting.rows)
         for word in row
-        for text in SEPARATORS.split(SPACED_RANGE.sub("-", word.text.strip()))
+        for piece in SEPARATORS.split(SPACED_RANGE.sub("-", word.text.strip()))
+        for text in language.respaced(piece)
         if key(text) or word.certainty < Certainty.LIKELY
     ]
     signals = {i for span in language.words["signals"].spans(keys_of(tokens)) for i in span}

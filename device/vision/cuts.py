@@ -1,5 +1,7 @@
 """Finds what may hide part of a sign: the frame's edge, or a pillar in front of it."""
 
+import math
+
 import cv2
 import numpy as np
 
@@ -12,6 +14,9 @@ REACH = 1.0
 """How far beyond each end of a word to search, in heights of its lettering."""
 BOARD_MARGIN = 1.3
 """How far a board may reach above and below its words, in the same heights."""
+BEYOND_BOARD = np.array([0.0, 1.0, 2.0])
+"""A pillar's side shows at the first of these heights above and below, and at all on one side."""
+EVEN = 0.2
 BOARD_CONTRAST = 20
 WALL_CONTRAST = 10
 
@@ -36,23 +41,25 @@ def pillar_gap(image: Image, word: Word, sign: Box) -> float:
     """
     start, end = word.ribbon[0].mean(axis=0), word.ribbon[-1].mean(axis=0)
     if abs(end[0] - start[0]) <= abs(end[1] - start[1]):
-        return np.inf
+        return math.inf
     height = lettering_height(word)
     along = (end - start) / abs(end[0] - start[0])
-    above = (word.box.y - sign.y) / height + 0.5 + BOARD_MARGIN
-    below = (sign.bottom - word.box.bottom) / height + 0.5 + BOARD_MARGIN
-    return min(
-        _first_pillar(_profiles(image, tip, outwards, height, (-above - 0.5, 0.0, below + 0.5)))
+    above = (word.box.y - sign.y) / height + 1 + BOARD_MARGIN
+    below = (sign.bottom - word.box.bottom) / height + 1 + BOARD_MARGIN
+    levels = np.concatenate([[0], -above - BEYOND_BOARD, below + BEYOND_BOARD])
+    (before, one_colour), (after, other_colour) = (
+        _first_pillar(_profiles(image, tip, outwards, height, levels))
         for tip, outwards in ((start, -along), (end, along))
     )
+    # The same at both ends is the margin of a tall board, or of a plate on a door.
+    even = abs(before - after) < EVEN and np.abs(one_colour - other_colour).max() < BOARD_CONTRAST
+    return math.inf if even else min(before, after)
 
 
-def _profiles(
-    image: Image, tip: Array, outwards: Array, height: float, levels: tuple[float, ...]
-) -> Array:
+def _profiles(image: Image, tip: Array, outwards: Array, height: float, levels: Array) -> Array:
     """(levels, steps, 3) colours, from half a height inside the word's tip outwards."""
     steps = np.arange(-UNIT // 2, round((REACH + 0.5) * UNIT)) / UNIT * height
-    offsets = (np.array(levels)[:, None] + np.linspace(-0.45, 0.45, 7)).reshape(-1, 1) * height
+    offsets = (levels[:, None] + np.linspace(-0.45, 0.45, 7)).reshape(-1, 1) * height
     xs = np.broadcast_to(tip[0] + steps * outwards[0], (len(offsets), len(steps)))
     ys = tip[1] + steps * outwards[1] + offsets
     strip = cv2.remap(
@@ -61,12 +68,18 @@ def _profiles(
     return strip.reshape(len(levels), -1, len(steps), 3).mean(axis=1)
 
 
-def _first_pillar(profiles: Array) -> float:
-    span = UNIT // 3
+def _first_pillar(profiles: Array) -> tuple[float, Array]:
+    """Its distance from the word's tip, and its colour."""
+    span = UNIT // 4
     inner, outer = profiles[:, :-span], profiles[:, span:]
     step = np.abs(outer - inner).max(axis=2)
     # A leaning camera moves the edge sideways a little, above and below.
-    runs_on = cv2.dilate(step[::2], np.ones((1, 3), np.uint8)).min(axis=0) > WALL_CONTRAST
-    one_colour = np.ptp(outer, axis=0).max(axis=1) < np.maximum(0.4 * step[1], WALL_CONTRAST)
-    found = np.flatnonzero((step[1] > BOARD_CONTRAST) & runs_on & one_colour)
-    return float(found[0] + span - 1 - UNIT // 2) / UNIT if len(found) else np.inf
+    edge = cv2.dilate(step[1:], np.ones((1, 3), np.uint8)) > WALL_CONTRAST
+    tolerance = np.clip(0.4 * step[0], WALL_CONTRAST, 2 * WALL_CONTRAST)
+    same_colour = np.abs(outer[1:] - outer[0]).max(axis=2) < tolerance
+    sides = (edge & same_colour).reshape(2, len(BEYOND_BOARD), -1)
+    runs_on = sides[:, 0].all(axis=0) & sides.all(axis=1).any(axis=0)
+    found = np.flatnonzero((step[0] > BOARD_CONTRAST) & runs_on)
+    if not len(found):
+        return math.inf, outer[0, -1]
+    return float(found[0] + span - 1 - UNIT // 2) / UNIT, profiles[0, found[0] + span :][:2][-1]

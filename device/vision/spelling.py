@@ -1,11 +1,15 @@
 """When two readings are the same word. Letters may differ a little; digits never."""
 
+import re
 import unicodedata
 from functools import lru_cache
 
 from rapidfuzz.distance import Levenshtein
 
 OUTER_MARKS = " .,:;!?'\"()[]<>*_|~-\u2013\u2014"
+DASHES = re.compile("[\u2013\u2014]")
+IDLE_SPACES = re.compile(r"(?<!\d) | (?!\d)")
+"""Only a space between two digits changes a number."""
 
 
 def has_digits(text: str) -> bool:
@@ -17,7 +21,7 @@ def key(text: str) -> str:
     """Without case, accents or punctuation. A number keeps its inner marks: 2.14 is not 214."""
     folded = unicodedata.normalize("NFKD", text).casefold()
     if has_digits(folded):
-        return folded.strip(OUTER_MARKS).replace("\u2013", "-").replace("\u2014", "-")
+        return DASHES.sub("-", IDLE_SPACES.sub("", folded.strip(OUTER_MARKS)))
     return "".join(character for character in folded if character.isalpha())
 
 

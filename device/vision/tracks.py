@@ -11,7 +11,8 @@ from signcrf.signs import Box, Word
 from .geometry import Spot
 from .places import Place
 from .sightings import Certainty
-from .votes import CREDIBLE, TRIES, Reading, Verdict, vote
+from .spelling import alike, key
+from .votes import TRIES, Reading, Verdict, vote
 
 KEPT_READINGS = 6
 GROWN = {Certainty.AGREED: 1.4, Certainty.ILLEGIBLE: 1.12}
@@ -44,9 +45,12 @@ class Track:
         return self.seen - self._read_at >= min(wait, LONGEST_RETRY_SECONDS)
 
     def add(self, image: Image, word: Word, size: float) -> None:
-        """Count one reading. If an agreed word has become another thing, its votes lapse."""
-        doubted = self.verdict.certainty is Certainty.AGREED and word.score < CREDIBLE
-        if doubted and not self._looks_the_same(image, word.box):
+        """Count one reading. If an agreed word now looks like another, its votes lapse, unless
+        the new text is a part of the old: that is a word half hidden."""
+        spelled, agreed = key(word.text), key(self.verdict.text)
+        related = alike(spelled, agreed) or (spelled and spelled in agreed)
+        settled = self.verdict.certainty is Certainty.AGREED
+        if settled and not related and not self._looks_the_same(image, word.box):
             self._readings.clear()
         self._readings.append(Reading(word.text, word.score, size))
         self._read_at = self.seen
