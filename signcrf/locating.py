@@ -3,6 +3,7 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 
 import cv2
 import numpy as np
@@ -21,6 +22,8 @@ DISTANT_VIEW, CLOSE_VIEW = 0.3, 2.0
 """Scales beside the usual one: always for very large lettering, on request for very small."""
 LARGE_WORD = 64
 """Pixels of height beyond which a word is better outlined in the next smaller picture."""
+SMALLEST_PIECE = 0.25
+"""An outline lower than this share of a large word is a word of its own, not a piece of it."""
 
 
 @dataclass(frozen=True)
@@ -51,14 +54,14 @@ class NetworkLocator:
         if thorough:
             scales.insert(0, usual * CLOSE_VIEW)
         outlines = self._outlines_at(image, scales[0])
-        for finer, scale in zip(scales, scales[1:]):
-            large = [o for o in self._outlines_at(image, scale) if _height(o) * finer > LARGE_WORD]
-            outlines = _merged(outlines, large)
+        for finer, scale in pairwise(scales):
+            outlines = _merged(outlines, self._outlines_at(image, scale, LARGE_WORD / finer))
         return outlines
 
-    def _outlines_at(self, image: Image, scale: float) -> list[Outline]:
+    def _outlines_at(self, image: Image, scale: float, lowest: float = 0) -> list[Outline]:
         maps = self.network(image, scale)
-        return list(outline_words(maps, find_regions(maps.lattice(), self.weights, self.inference)))
+        regions = find_regions(maps.lattice(), self.weights, self.inference)
+        return list(outline_words(maps, regions, lowest))
 
 
 def working_scale(image: Image, working_pixels: int) -> float:
@@ -80,7 +83,8 @@ def _merged(fine: list[Outline], large: Sequence[Outline]) -> list[Outline]:
         pieces = [
             piece
             for piece in fine
-            if cv2.pointPolygonTest(edge, piece.ribbon.mean(axis=(0, 1)).tolist(), False) > 0
+            if _height(piece) > SMALLEST_PIECE * _height(word)
+            and cv2.pointPolygonTest(edge, piece.ribbon.mean(axis=(0, 1)).tolist(), False) > 0
         ]
         found = sum(p.legibility * _height(p) * ribbons.length(p.ribbon) for p in pieces)
         if word.legibility * _height(word) * ribbons.length(word.ribbon) * PREFER > found:

@@ -14,7 +14,8 @@ CORE_STRIDE, SHAPE_STRIDE, CELL_STRIDE = 2, 8, 16
 SIDE_STEP = 32
 TYPICAL_HEIGHT = 20.0
 """The network gives word heights as the logarithm of their ratio to this."""
-NODE_FEATURES, EDGE_FEATURES = 16, 4
+SIGN_LOGIT = 12
+"""Its place in `cells` and among the node features; the learned features come before it."""
 
 
 @dataclass(frozen=True)
@@ -75,5 +76,7 @@ def _block_maxima(values: Array, rows: int, columns: int) -> Array:
 def _edges(first: Array, second: Array, crossing: Array) -> Array:
     """How unlike two cells are, whether a word runs from one into the other, and a bias."""
     difference = np.abs(first - second)
-    unlike = difference[..., :12] @ np.full(12, 1 / 12, np.float32)
-    return np.dstack([unlike, difference[..., 12] / 4, sigmoid(crossing), np.ones_like(unlike)])
+    unlike = difference[..., :SIGN_LOGIT] @ np.full(SIGN_LOGIT, 1 / SIGN_LOGIT, np.float32)
+    return np.dstack(
+        [unlike, difference[..., SIGN_LOGIT] / 4, sigmoid(crossing), np.ones_like(unlike)]
+    )

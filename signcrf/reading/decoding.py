@@ -5,13 +5,17 @@ import unicodedata
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from operator import itemgetter
 
 import numpy as np
 
 from ..arrays import Array
 
-BEAM = 12
-LEAST_PROBABILITY = 0.004
+BEAM = 24
+LEAST_PROBABILITY = 0.01
+LEAST_SHARE_OF_BEST = 0.002
+TEMPERATURE = 1.5
+"""The recogniser is too sure of itself on street photographs."""
 ARROWS = re.compile("[\u2190-\u21ff\u2794-\u27bf\u2b05-\u2b0d]")
 O_IN_A_NUMBER = re.compile(r"(?<=\d)[Oo]+(?![^\W\d_])|(?<![^\W\d_])O+(?=\d)")
 
@@ -33,6 +37,11 @@ class Token:
 def spelling(text: str) -> str:
     """The letters and digits, in lower case."""
     return "".join(filter(str.isalnum, text.lower()))
+
+
+def softened(probabilities: Array) -> Array:
+    flatter = probabilities ** (1 / TEMPERATURE)
+    return flatter / flatter.sum(axis=1, keepdims=True)
 
 
 def decode(probabilities: Array, alphabet: Sequence[str]) -> Iterator[Token]:
@@ -70,19 +79,25 @@ def _without_strays(text: str) -> str:
 
 def _spellings(probabilities: Array, alphabet: Sequence[str]) -> defaultdict[str, float]:
     """CTC prefix search, with the cases merged and punctuation counted as blank."""
-    beam: dict[tuple[str, str], float] = {("", ""): 1.0}
-    for step in probabilities:
-        choices: defaultdict[str, float] = defaultdict(float)
-        for index in np.flatnonzero(step > LEAST_PROBABILITY):
-            choices[spelling(alphabet[index])] += float(step[index])
+    steps: list[defaultdict[str, float]] = [defaultdict(float) for _ in probabilities]
+    likely = probabilities > LEAST_PROBABILITY
+    for (step, index), chance in zip(
+        np.argwhere(likely).tolist(), probabilities[likely].tolist(), strict=True
+    ):
+        steps[step][spelling(alphabet[index])] += chance
+    beam = [(("", ""), 1.0)]
+    for choices in steps:
         grown: defaultdict[tuple[str, str], float] = defaultdict(float)
-        for (prefix, previous), chance in beam.items():
-            for letter, probability in choices.items():
+        floor = LEAST_SHARE_OF_BEST * beam[0][1] * max(choices.values(), default=0)
+        for letter, probability in choices.items():
+            for (prefix, previous), chance in beam:
+                if chance * probability < floor:
+                    break
                 grown[prefix if letter == previous else prefix + letter, letter] += (
                     chance * probability
                 )
-        beam = dict(sorted(grown.items(), key=lambda entry: -entry[1])[: 2 * BEAM])
+        beam = sorted(grown.items(), key=itemgetter(1), reverse=True)[:BEAM] or beam
     totals: defaultdict[str, float] = defaultdict(float)
-    for (prefix, _), chance in beam.items():
+    for (prefix, _), chance in beam:
         totals[prefix] += chance
     return totals

@@ -12,6 +12,7 @@ import numpy as np
 import onnx
 from onnx import helper, numpy_helper
 
+from ..atomic import write_atomically
 from ..precision import Precision
 from ..runtime import open_session
 
@@ -23,17 +24,16 @@ SMALLEST_QUANTISED = 96 * 192
 def derive(source: Path, target: Path, precision: Precision) -> None:
     """Write `source` with a Latin alphabet, and for INT8 with integer pointwise layers."""
     target.parent.mkdir(parents=True, exist_ok=True)
-    with TemporaryDirectory(dir=target.parent) as folder:
+    with TemporaryDirectory() as folder:
         draft = Path(folder) / "draft.onnx"
         open_session(source, str(source), simplified_copy=draft)
         model = onnx.load(draft)
-        del model.graph.value_info[:]
-        _keep_latin(model)
-        _pool_any_height(model.graph)
-        if precision is Precision.INT8:
-            _quantise_pointwise(model.graph)
-        onnx.save(model, draft)
-        draft.replace(target)
+    del model.graph.value_info[:]
+    _keep_latin(model)
+    _pool_any_height(model.graph)
+    if precision is Precision.INT8:
+        _quantise_pointwise(model.graph)
+    write_atomically(target, model.SerializeToString())
 
 
 def _keep_latin(model: onnx.ModelProto) -> None:

@@ -8,7 +8,7 @@ import numpy as np
 from ..arrays import Array
 from .decoding import Token, spelling
 
-RAREST_ODDS = 6.0
+RAREST_ODDS = 10.0
 FREQUENCY_POWER = 0.3
 SHORTEST_CORRECTED = 3
 

@@ -18,7 +18,9 @@ from ..features.network import (
 from ..regions import Regions
 from . import ribbons
 
-CORE_LOGIT = -0.2
+CORE_LOGIT = 0.4
+FAINTEST = 0.15
+"""Outlines less legible than this are nearly all false."""
 FEWEST_CORE_POINTS = 4
 STATIONS = np.linspace(-1, 1, ribbons.RUNGS)
 BEND = 0.15
@@ -34,8 +36,11 @@ class Outline:
     region_score: float
 
 
-def outline_words(maps: Maps, regions: Regions) -> Iterator[Outline]:
-    """The words whose cores lie mostly in cells that the CRF labelled sign."""
+def outline_words(maps: Maps, regions: Regions, lowest: float = 0) -> Iterator[Outline]:
+    """The words whose cores lie mostly in cells that the CRF labelled sign.
+
+    Those under `lowest` high, in the picture's pixels, are passed over.
+    """
     marked = (maps.cores > CORE_LOGIT).view(np.uint8)
     count, index, boxes, _ = cv2.connectedComponentsWithStats(marked, connectivity=4)
     for word in range(1, count):
@@ -51,12 +56,15 @@ def outline_words(maps: Maps, regions: Regions) -> Iterator[Outline]:
             :, rows * CORE_STRIDE // SHAPE_STRIDE, columns * CORE_STRIDE // SHAPE_STRIDE
         ].T
         strength = sigmoid(maps.cores[rows, columns])
+        legibility = float(sigmoid(shapes[:, 3]).mean() * strength.mean())
+        if (
+            legibility < FAINTEST
+            or TYPICAL_HEIGHT * np.exp(shapes[:, 0].mean()) < lowest * maps.scale[1]
+        ):
+            continue
         points = (np.column_stack([columns, rows]) + 0.5) * CORE_STRIDE
-        yield Outline(
-            _ribbon(points, strength, shapes[:, :3]) / maps.scale,
-            float(sigmoid(shapes[:, 3]).mean() * strength.mean()),
-            float(regions.scores[cells].mean()),
-        )
+        ribbon = _ribbon(points, strength, shapes[:, :3]) / maps.scale
+        yield Outline(ribbon, legibility, float(regions.scores[cells].mean()))
 
 
 def _ribbon(points: Array, strength: Array, shapes: Array) -> Array:

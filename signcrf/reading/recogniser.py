@@ -18,6 +18,7 @@ from ..runtime import Session, open_session
 from .straighten import straighten
 
 DEFAULT_WEIGHTS = "rapidocr/models/PP-OCRv6_rec_small.onnx"
+DERIVE = (sys.executable, "-P", "-m", "signcrf.reading.derive")
 DERIVED_VERSION = 1
 """Raise this when `derive` changes what it writes."""
 NATIVE_HEIGHT = 48
@@ -96,15 +97,7 @@ def _derived_session(source: Path, precision: Precision, threads: int) -> Sessio
         pass
     with TemporaryDirectory() as spare:
         for target in (cached, Path(spare) / cached.name):
-            command = [
-                sys.executable,
-                "-P",
-                "-m",
-                f"{__package__}.derive",
-                source,
-                target,
-                precision,
-            ]
+            command = [*DERIVE, str(source), str(target), precision]
             result = subprocess.run(command, capture_output=True, text=True, check=False)
             if result.returncode == 0:
                 return open_session(target, str(target), threads)

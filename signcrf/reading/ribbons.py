@@ -57,12 +57,10 @@ def resized(ribbon: Array, height: float, ends: float) -> Array:
 
 def from_polygon(points: Array, characters: int = 0) -> Array:
     """The ribbon of a labelled outline that holds so many characters (0 when unknown)."""
-    points = np.asarray(points, float)
-    points = (
-        points[np.any(points != np.roll(points, 1, axis=0), axis=1)] if len(points) > 4 else points
-    )
+    given = np.asarray(points, float)
+    points = given[np.any(given != np.roll(given, 1, axis=0), axis=1)]
     if len(points) < 4:
-        (left, top), (right, bottom) = np.min(points, axis=0), np.max(points, axis=0)
+        (left, top), (right, bottom) = given.min(axis=0), given.max(axis=0)
         points = np.array([[left, top], [right, top], [right, bottom], [left, bottom]])
     first, second = _quad_ends(points, characters) if len(points) == 4 else _curve_ends(points)
     points = np.roll(points, -first - 1, axis=0)

@@ -1,0 +1,1 @@
+"""Training of the default model. The only package that imports torch."""

@@ -1,0 +1,1 @@
+"""Rendered signs and sign-free scenes, with exact labels."""

@@ -1,0 +1,123 @@
+"""Draws one flat signboard: rows of words, numbers, symbols and arrows."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import TypeVar
+
+import numpy as np
+from numpy.random import Generator
+from PIL import Image as Picture
+from PIL import ImageDraw
+
+from ...arrays import Array
+from ..labels import Region
+from .materials import Materials, font
+
+T = TypeVar("T")
+
+LETTER_SIZE = 48
+LABEL_MARGIN = 0.1
+SIGN_WORDS = (  # noqa: SIM905
+    "exit way out no entry only emergency fire door toilets wc men women ladies gents lift stairs "
+    "platform gate room rooms floor level pharmacy chemist bank atm cafe bar hotel taxi bus stop "
+    "station tickets information reception entrance closed open danger caution keep left right "
+    "push pull road street st avenue to of and the parking office library hospital market post"
+).split()
+# Font Awesome: arrows and chevrons, then people, wheelchair, transport and other pictograms.
+ARROWS = "\uf060\uf061\uf062\uf063\uf053\uf054\uf077\uf078\uf0a8\uf0a9\uf175\uf176\uf177\uf178"
+PICTOGRAMS = (
+    "\uf182\uf183\uf193\uf29b\uf207\uf238\uf239\uf1b9\uf206\uf072\uf0f5\uf0f4\uf095\uf1eb\uf05e"
+    "\uf071\uf07a\uf0f2\uf134\uf08b\uf0e0\uf0c0\uf030\uf017\uf015\uf29d\uf023\uf004\uf005\uf067"
+)
+
+
+@dataclass(frozen=True)
+class Board:
+    """Pixels (height, width, 4) with alpha last, and the words on them."""
+
+    pixels: Array
+    words: list[Region]
+
+
+def pick(random: Generator, choices: Sequence[T]) -> T:
+    return choices[int(random.integers(len(choices)))]
+
+
+def draw_board(random: Generator, materials: Materials) -> Board:
+    """A board whose main lettering is LETTER_SIZE high."""
+    ink = Picture.new("L", (1500, 480))
+    words = _draw_rows(random, materials, ImageDraw.Draw(ink))
+    left, top, right, bottom = ink.getbbox() or (0, 0, 1, 1)
+    margin_x, margin_y = (int(size) for size in random.integers(8, (70, 45)))
+    origin = (left - margin_x, top - margin_y)
+    cut = ink.crop((*origin, right + margin_x, bottom + margin_y))
+    if random.random() < 0.25:
+        frame = (2, 2, cut.width - 3, cut.height - 3)
+        ImageDraw.Draw(cut).rounded_rectangle(frame, 8, outline=255, width=3)
+    moved = [Region(word.polygon - origin, text=word.text) for word in words]
+    return Board(_paint(random, np.asarray(cut)), moved)
+
+
+def _draw_rows(random: Generator, materials: Materials, draw: ImageDraw.ImageDraw) -> list[Region]:
+    face = pick(random, pick(random, materials.font_families))
+    case = pick(random, [str.upper, str.upper, str.title, str.title, str.lower])
+    tracking = random.uniform(0.05, 0.35) if random.random() < 0.15 else 0.0
+    wordless = random.random() < 0.12
+    words, y = [], 30.0
+    for row in range(pick(random, [1, 1, 1, 2, 2, 3, 4])):
+        size = LETTER_SIZE if row == 0 else pick(random, [30, 38, LETTER_SIZE, LETTER_SIZE])
+        letters, icons = font(face, size), font(materials.icon_font, size)
+        x, y = random.uniform(20, 40), y + size * random.uniform(1.0, 1.5)
+        for item in _row_items(random, materials, wordless):
+            if item in ARROWS + PICTOGRAMS:
+                draw.text((x, y), item, 255, icons, "ls")
+                x += icons.getlength(item) + size * random.uniform(0.25, 0.7)
+                continue
+            text = item if any(map(str.isdigit, item)) else case(item)
+            start = x
+            for piece in text if tracking else [text]:
+                draw.text((x, y), piece, 255, letters, "ls")
+                x += letters.getlength(piece) + tracking * size
+            _, top, _, bottom = letters.getbbox(text, anchor="ls")
+            words.append(_label(text, start, y + top, x - tracking * size, y + bottom))
+            x += size * (random.uniform(0.24, 0.45) + 1.5 * tracking)
+    return words
+
+
+def _row_items(random: Generator, materials: Materials, wordless: bool) -> list[str]:
+    icons = list(ARROWS + PICTOGRAMS)
+    if wordless:
+        return [pick(random, icons) for _ in range(random.integers(1, 5))]
+    items = [_word(random, materials) for _ in range(pick(random, [1, 1, 2, 2, 3]))]
+    if random.random() < 0.3:
+        items.insert(pick(random, [0, len(items)]), pick(random, icons))
+    return items
+
+
+def _word(random: Generator, materials: Materials) -> str:
+    kind = random.random()
+    if kind < 0.7:
+        return pick(random, SIGN_WORDS if kind < 0.4 else materials.words)
+    number, digit = random.integers(100, 1000), random.integers(10)
+    letter = pick(random, list("ABCDEG"))
+    forms = [digit, digit, number, number, number // 10, f"{number}{digit}", f"{number}{letter}"]
+    return str(pick(random, [*forms, f"{letter}{digit}", f"{number}-{number + 19}"]))
+
+
+def _label(text: str, left: float, top: float, right: float, bottom: float) -> Region:
+    """People outline words a little loosely; match them."""
+    margin = LABEL_MARGIN * (bottom - top)
+    left, top, right, bottom = left - margin, top - margin, right + margin, bottom + margin
+    return Region(np.array([[left, top], [right, top], [right, bottom], [left, bottom]]), text=text)
+
+
+def _paint(random: Generator, ink: Array) -> Array:
+    dark = random.uniform(0, 70) + random.uniform(0, 130, 3) * (random.random(3) < 0.35)
+    light = random.uniform(190, 255) - random.uniform(0, 150, 3) * (random.random(3) < 0.15)
+    light = np.minimum(light + max(0, 70 - (light - dark).mean()), 255)
+    paper, letters = (dark, light) if random.random() < 0.55 else (light, dark)
+    share = np.linspace(0, 1, 256)[:, None]
+    palette = np.append(paper, 255) * (1 - share) + np.append(letters, 255) * share
+    if random.random() < 0.2:  # Letters fixed straight to a wall or a window.
+        palette[:, 3] = 150 + 105 * share[:, 0]
+    return palette.astype(np.uint8)[ink]

@@ -1,0 +1,106 @@
+"""The open fonts, icons, words and photographs that scenes are made of, from Debian packages."""
+
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+
+import cv2
+from PIL import ImageFont
+
+from ...arrays import Array, Image
+from ...errors import SigncrfError
+from ...images import read_image, shrink
+
+SHARE = Path("/usr/share")
+PHOTOGRAPH_WIDTH = 1400
+
+# Debian package: its files, below SHARE.
+PLAIN_FONTS = {
+    "fonts-b612": "fonts/opentype/b612/*.otf",
+    "fonts-bebas-neue": "fonts/opentype/bebas-neue/*.otf",
+    "fonts-cabin": "fonts/opentype/cabin/*.otf",
+    "fonts-dejavu-core": "fonts/truetype/dejavu/DejaVuS*-Bold.ttf",
+    "fonts-lato": "fonts/truetype/lato/*.ttf",
+    "fonts-league-spartan": "fonts/opentype/league-spartan/*.otf",
+    "fonts-liberation2": "fonts/truetype/liberation2/*.ttf",
+    "fonts-national-park": "fonts/opentype/national-park/*.otf",
+    "fonts-open-sans": "fonts/truetype/open-sans/*.ttf",
+    "fonts-oxygen": "fonts/truetype/oxygen/*.ttf",
+    "fonts-roboto-unhinted": "fonts/truetype/roboto/unhinted/**/*.ttf",
+}
+DISPLAY_FONTS = {
+    "fonts-comfortaa": "fonts/truetype/comfortaa/*.ttf",
+    "fonts-dancingscript": "fonts/opentype/dancingscript/*.otf",
+    "fonts-dosis": "fonts/opentype/dosis/*.otf",
+    "fonts-kaushanscript": "fonts/opentype/kaushanscript/*.otf",
+    "fonts-leckerli-one": "fonts/truetype/leckerli-one/*.ttf",
+    "fonts-lobster": "fonts/opentype/lobster/*.otf",
+    "fonts-play": "fonts/truetype/play/*.ttf",
+    "fonts-quicksand": "fonts/truetype/quicksand/*.ttf",
+    "fonts-roboto-slab": "fonts/opentype/roboto/slab/*.otf",
+    "fonts-vollkorn": "fonts/truetype/vollkorn/*.ttf",
+    "fonts-yanone-kaffeesatz": "fonts/opentype/yanone-kaffeesatz/*.otf",
+}
+ICONS = {"fonts-font-awesome": "fonts/truetype/font-awesome/*.ttf"}
+WORDS = {"wamerican": "dict/american-english"}
+PHOTOGRAPHS = {
+    "mate-backgrounds": "backgrounds/mate/nature/*.jpg",
+    "lomiri-wallpapers-16.04": "backgrounds/[a-z]*_by_*.jpg",
+    "lomiri-wallpapers-20.04": "backgrounds/[A-Z]*_by_*.jpg",
+    "plasma-workspace-wallpapers": "wallpapers/*/contents/images/2560x1600.jpg",
+}
+CUT_OUTS = {"tuxpaint-stamps-default": "tuxpaint/stamps/*/**/*.png"}
+CUT_OUTS_WITHOUT_LETTERING = {"animals", "plants", "food", "clothes"}
+SOURCES = PLAIN_FONTS | DISPLAY_FONTS | ICONS | WORDS | PHOTOGRAPHS | CUT_OUTS
+
+
+@dataclass(frozen=True)
+class Materials:
+    """Fonts come in families, so that one with many weights is not drawn more often."""
+
+    font_families: list[list[Path]]
+    icon_font: Path
+    words: list[str]
+    photographs: list[Image]
+    cut_outs: list[Array]
+
+
+def load_materials() -> Materials:
+    files = {
+        package: sorted(path for path in SHARE.glob(pattern) if path.is_file())
+        for package, pattern in SOURCES.items()
+    }
+    if missing := [package for package, found in files.items() if not found]:
+        raise SigncrfError(f"rendering needs: sudo apt-get install {' '.join(missing)}")
+    cut_outs = [
+        cv2.imread(str(path), cv2.IMREAD_UNCHANGED)
+        for path in files["tuxpaint-stamps-default"]
+        if path.relative_to(SHARE).parts[2] in CUT_OUTS_WITHOUT_LETTERING
+    ]
+    words = files["wamerican"][0].read_text(encoding="utf-8").split()
+    return Materials(
+        font_families=[_readable(files[p]) for p in [*PLAIN_FONTS, *PLAIN_FONTS, *DISPLAY_FONTS]],
+        icon_font=files["fonts-font-awesome"][0],
+        words=[word for word in words if word.isalpha() and len(word) <= 10],
+        photographs=[_photograph(path) for package in PHOTOGRAPHS for path in files[package]],
+        cut_outs=[c for c in cut_outs if c is not None and c.shape[2:] == (4,) and c.itemsize == 1],
+    )
+
+
+@cache
+def font(path: Path, size: int) -> ImageFont.FreeTypeFont:
+    return ImageFont.truetype(path, size, layout_engine=ImageFont.Layout.BASIC)
+
+
+def _readable(family: list[Path]) -> list[Path]:
+    faint = ("Thin", "Hairline", "ExtraLight", "Outline")
+    return [path for path in family if not any(weight in path.name for weight in faint)]
+
+
+def _photograph(path: Path) -> Image:
+    image = read_image(path)
+    return shrink(image, PHOTOGRAPH_WIDTH, PHOTOGRAPH_WIDTH * image.shape[0] // image.shape[1])
+
+
+if __name__ == "__main__":
+    print(*SOURCES)
