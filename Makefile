@@ -1,0 +1,59 @@
+PYTHON ?= python3
+VENV ?= .venv
+# Extra requirements for pip, to hold a library at some version.
+PINS ?=
+BIN := $(VENV)/bin
+RUN_PACKAGES := python3-venv espeak-ng alsa-utils
+export ORT_DISABLE_TELEMETRY := 1
+
+# Installs those of the named Debian packages that are missing. Other systems must bring their own.
+define apt
+@command -v apt-get >/dev/null || exit 0; \
+missing=$$(for p in $(1); do \
+    dpkg-query -Wf '$${Status}' $$p 2>/dev/null | grep -q 'ok installed' || echo $$p; done); \
+[ -n "$$missing" ] || exit 0; \
+echo Installing $$missing; [ $$(id -u) = 0 ] || sudo=sudo; \
+$$sudo apt-get update -qq && \
+$$sudo env DEBIAN_FRONTEND=noninteractive apt-get install -qqy --no-install-recommends $$missing
+endef
+
+.PHONY: demo test test-slow test-versions benchmark system
+
+demo: $(VENV)/has-run
+	$(BIN)/signcrf-device demo
+
+test: $(VENV)/has-test
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/pytest
+
+test-slow: $(VENV)/has-test $(VENV)/has-train
+	$(BIN)/pytest -m slow
+
+# The two Raspberry Pi OS releases: Bookworm, then Trixie.
+test-versions:
+	$(MAKE) test PYTHON=python3.11 VENV=.venv-3.11 PINS='"numpy==1.24.*" "opencv-python-headless==4.11.*"'
+	$(MAKE) test PYTHON=python3.13 VENV=.venv-3.13 PINS='"numpy==2.*" "opencv-python-headless==5.*"'
+
+benchmark: $(VENV)/has-benchmark
+	$(BIN)/python -m benchmarks.reading
+
+system:
+	$(call apt,$(RUN_PACKAGES))
+
+$(BIN)/pip: | system
+	$(PYTHON) -m venv $(VENV)
+
+$(VENV)/has-run: pyproject.toml setup.py | $(BIN)/pip system
+	$(BIN)/pip install --quiet --editable . $(PINS)
+	@touch $@
+
+$(VENV)/has-train: pyproject.toml setup.py | $(VENV)/has-run
+	$(call apt,$(shell $(BIN)/python -m signcrf.training.rendering.materials))
+	$(BIN)/pip install --quiet --editable '.[train]' $(PINS)
+	@touch $@
+
+$(VENV)/has-%: pyproject.toml setup.py | $(BIN)/pip system
+	$(BIN)/pip install --quiet --editable '.[$*]' $(PINS)
+	@touch $@
