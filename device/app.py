@@ -53,6 +53,7 @@ class App:
         self._pacer = Pacer()
         self._settings = guide.settings
         self._glance: Glance | None = None
+        self._earlier: Glance | None = None
         self._frame_at = -math.inf
         self._sight: list[Fault] = []
         self._looking = self._passed_over = False
@@ -109,7 +110,9 @@ class App:
         )
         if due and not self._passed_over:
             thorough = asked or self._pacer.standing
-            look = partial(self._lookout.look, glance, thorough=thorough, slow=self._pacer.slow)
+            look = partial(
+                self._lookout.look, glance, self._earlier, thorough=thorough, slow=self._pacer.slow
+            )
             self._looking = True
             self._pacer.started(glance, now)
             self._world.start_look(look, now)
@@ -118,6 +121,8 @@ class App:
         frame = self._world.frame(now)
         if frame is None:
             return None
+        if now - self._frame_at >= GLANCE_SECONDS / 2:
+            self._earlier = self._glance
         self._glance = glance = glance_at(frame, self._glance)
         self._frame_at = now
         self._sight = [Fault.COVERED] if glance.blank else [Fault.DARK] if glance.dark else []

@@ -22,6 +22,7 @@ FRAME_RATE = 10
 LONGEST_SIDE = 1280
 COLOURS = {
     Certainty.ILLEGIBLE: "tomato",
+    Certainty.CUT: "violet",
     Certainty.PENDING: "yellow",
     Certainty.LIKELY: "cyan",
     Certainty.AGREED: "lime",

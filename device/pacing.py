@@ -8,7 +8,7 @@ from .vision.glances import Glance
 from .vision.sightings import View
 
 EAGER_SECONDS = 0.2
-IDLE_SECONDS = 0.4
+IDLE_SECONDS = 0.5
 STANDING_SECONDS = 1.0
 UNCHANGED_SECONDS = 4.0
 """The time between looks: with something to settle, walking, standing, and with no change."""
@@ -20,7 +20,7 @@ STILL_DEGREES = 1.0
 STILL_ZOOM = 0.015
 SLOW_SECONDS = 0.7
 """When a look takes this long, a walker may get only one of each sign."""
-EFFORT_PER_SECOND = 5.5
+EFFORT_PER_SECOND = 4.5
 EFFORT_BURST = 20.0
 
 

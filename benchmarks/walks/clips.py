@@ -5,7 +5,7 @@ from pathlib import Path
 
 from device.camera.clips import Video
 from device.camera.frames import Frame
-from device.vision.lookout import SignReader
+from device.vision.reading import SignReader
 from signcrf.signs import DEFAULT_FOV, Box
 
 from .harness import Figure, Walk, walk

@@ -9,7 +9,7 @@ from device.guidance.utterances import Kind
 from device.simulation.boards import BLACK, GREEN, RED, WHITE, YELLOW, Board
 from device.simulation.corridor import Pillar, RenderedCamera, Route
 from device.simulation.walker import Walker
-from device.vision.lookout import SignReader
+from device.vision.reading import SignReader
 
 from .harness import Figure, Walk, sign_words, walk
 

@@ -15,7 +15,8 @@ from device.guidance.answers import Identity
 from device.guidance.guide import Guide
 from device.guidance.language import Language
 from device.settings import Settings
-from device.vision.lookout import Lookout, SignReader
+from device.vision.lookout import Lookout
+from device.vision.reading import SignReader
 from device.worlds import ClipWorld
 from signcrf.arrays import Array
 

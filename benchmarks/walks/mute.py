@@ -27,7 +27,8 @@ from device.settings import Settings
 from device.simulation.corridor import RenderedCamera, Route
 from device.simulation.street import STREET
 from device.simulation.walker import Walker
-from device.vision.lookout import Lookout, SignReader
+from device.vision.lookout import Lookout
+from device.vision.reading import SignReader
 from device.worlds import LiveWorld
 from signcrf.arrays import Array
 

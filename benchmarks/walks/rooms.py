@@ -9,7 +9,7 @@ from device.app import Observer
 from device.audio.speaker import Speech
 from device.simulation.boards import BLACK, BLUE, GREEN, RED, WHITE, YELLOW, Board
 from device.simulation.corridor import RenderedCamera, Route
-from device.vision.lookout import SignReader
+from device.vision.reading import SignReader
 
 from .harness import Figure, sign_words, walk
 

@@ -14,7 +14,7 @@ from device.audio.speaker import Speech
 from device.camera.frames import Frame
 from device.simulation.walker import gait, noisy, smeared
 from device.vision.geometry import Lens
-from device.vision.lookout import SignReader
+from device.vision.reading import SignReader
 from signcrf.arrays import Array, Image
 from signcrf.images import read_image
 from signcrf.signs import DEFAULT_FOV, bearing

@@ -22,7 +22,9 @@ UNREAD_SECONDS = 15.0
 UNREAD_LOOKS = 4
 UNREAD_DEGREES = 2.0
 HOLD_SECONDS = 3.0
-HOLD_LOOKS = 5
+HOLD_LOOKS = 3
+HOLD_WAIT_SECONDS = 4.0
+HOLD_VIEW_SHARE = 0.65
 HOLD_SCORE = 0.2
 HOLD_CLOSER = 1.3
 
@@ -101,10 +103,17 @@ class Narrator:
         sighting = remark.sighting
         if self.memory.has_told(sighting):
             return False
-        credible = all(token.word.score >= HOLD_SCORE for token in remark.tokens)
-        stuck = self.view.slow or (credible and sighting.looks >= HOLD_LOOKS)
         closer = remark.size > HOLD_CLOSER * self._held.get(sighting.place, 0.0)
-        return stuck and closer and sighting.time == self.view.time
+        return closer and sighting.time == self.view.time and self._is_stuck(remark)
+
+    def _is_stuck(self, remark: Remark) -> bool:
+        """A quick board will usually settle a sign on the way to it, with no need to ask."""
+        sighting = remark.sighting
+        credible = all(token.word.score >= HOLD_SCORE for token in remark.tokens)
+        passing = abs(remark.spot.bearing) > HOLD_VIEW_SHARE * self.view.fov / 2
+        lasting = sighting.time - sighting.first_seen >= HOLD_WAIT_SECONDS
+        tried = credible and sighting.looks >= HOLD_LOOKS
+        return self.view.slow or (tried and (passing or lasting))
 
     def _may_say(self, remark: Remark, now: float, pose: Pose, quiet_since: float) -> bool:
         rank = remark.rank

@@ -76,7 +76,10 @@ def _is_plausible(token: Token, language: Language) -> bool:
         return bool(SHORT_NUMBER.fullmatch(token.key))
     if ADDRESS.search(token.text):
         return False
-    known = any(token.key in language.words[name] for name in ("initials", "wayfinding"))
+    initials = token.text.isupper() and len(set(token.key)) == len(token.key) <= 4
+    known = initials or any(
+        token.key in language.words[name] for name in ("initials", "wayfinding")
+    )
     return (
         known or len(token.key) == 1 or not token.key.isascii() or not UNSAYABLE.search(token.key)
     )

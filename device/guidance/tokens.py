@@ -115,7 +115,7 @@ def _may_qualify(neighbour: Token, token: Token, side: str, language: Language) 
     """
     if neighbour.trusted or neighbour.word.size * SIMILAR_SIZE < token.word.size:
         return False
-    if neighbour.word.certainty is Certainty.PENDING:
+    if neighbour.word.certainty in (Certainty.CUT, Certainty.PENDING):
         return True
     if has_digits(token.key):
         across, _ = neighbour.word.spot.gaps(token.word.spot)

@@ -8,6 +8,10 @@ import numpy as np
 from signcrf.arrays import Array, Image
 from signcrf.signs import Box, Word
 
+CUT_LETTERS, CUT_DIGITS = 0.2, 0.6
+"""A word with less room than this beside it, in lettering heights, may have lost a character."""
+LEAST_CLEAR_HEIGHT = 0.009
+"""A share of the frame's diagonal. Beside smaller lettering, whole words go unnoticed."""
 UNIT = 12
 """Pixels to the lettering's height in the strip that is searched for a pillar."""
 REACH = 1.0
@@ -26,7 +30,30 @@ def lettering_height(word: Word) -> float:
     return max(float(np.hypot(*(word.ribbon[:, 1] - word.ribbon[:, 0]).T).mean()), 1.0)
 
 
-def edge_gaps(image: Image, word: Word) -> tuple[float, float]:
+def touches_edge(image: Image, word: Word) -> bool:
+    """Whether it is too near the frame's edge to be worth reading."""
+    across, down = _edge_gaps(image, word)
+    return across < CUT_LETTERS or down <= 0
+
+
+def is_cut(image: Image, word: Word, sign: Box, *, numeric: bool) -> bool:
+    """Whether it may have lost a character. Nothing in the rest of a number would show that."""
+    across, down = _edge_gaps(image, word)
+    room = min(across, pillar_gap(image, word, sign))
+    if numeric:  # Without its top, a 7 is a 1.
+        return room < CUT_DIGITS or down < CUT_LETTERS
+    return room < CUT_LETTERS
+
+
+def is_clear(image: Image, word: Word, sign: Box, *, thorough: bool) -> bool:
+    """Whether another word beside it would have been seen."""
+    diagonal = math.hypot(*image.shape[:2]) / (2 if thorough else 1)
+    if lettering_height(word) < LEAST_CLEAR_HEIGHT * diagonal:
+        return False
+    return min(*_edge_gaps(image, word), pillar_gap(image, word, sign)) >= REACH
+
+
+def _edge_gaps(image: Image, word: Word) -> tuple[float, float]:
     """The room between a word and the frame's edge, across and down, in lettering heights."""
     rows, columns = image.shape[:2]
     box, height = word.box, lettering_height(word)

@@ -29,6 +29,10 @@ class Glance:
     pose: Pose
     sharpness: float
 
+    @property
+    def lens(self) -> Lens:
+        return Lens(self.frame.image.shape[1], self.frame.image.shape[0], self.frame.fov)
+
     def differs_from(self, other: "Glance") -> bool:
         """Whether any small part of the picture has changed by more than noise would."""
         if self.thumbnail.shape != other.thumbnail.shape:

@@ -14,11 +14,13 @@ MISSED_SECONDS = 2.0
 class Certainty(IntEnum):
     ILLEGIBLE = 0
     """Tried and given up, until it grows or changes."""
-    PENDING = 1
+    CUT = 1
+    """The frame's edge or a pillar may be hiding a part of it."""
+    PENDING = 2
     """The next frame may settle it."""
-    LIKELY = 2
+    LIKELY = 3
     """One very sure reading, with no digits, on a board too slow to wait for another."""
-    AGREED = 3
+    AGREED = 4
 
 
 @dataclass(frozen=True)

@@ -12,11 +12,12 @@ from .geometry import Spot
 from .places import Place
 from .sightings import Certainty
 from .spelling import alike, key
-from .votes import TRIES, Reading, Verdict, vote
+from .votes import HOPELESS, TRIES, Reading, Verdict, vote
 
 KEPT_READINGS = 6
-GROWN = {Certainty.AGREED: 1.4, Certainty.ILLEGIBLE: 1.12}
-RETRY_SECONDS = 0.9
+AGREED_GROWTH, ILLEGIBLE_GROWTH = 1.5, 1.15
+"""How much larger a settled word must have become to be read again."""
+RETRY_SECONDS = 0.7
 LONGEST_RETRY_SECONDS = 8.0
 LIKENESS_HEIGHT = 12
 SAME_LOOK = 0.6
@@ -29,6 +30,7 @@ class Track:
         self.seen = time
         self.clear_at = -math.inf
         self.verdict = Verdict()
+        self.cut = False
         self.place: Place | None = None
         self._readings: deque[Reading] = deque(maxlen=KEPT_READINGS)
         self._read_at = time
@@ -36,13 +38,15 @@ class Track:
         self._likeness: Array | None = None
 
     def needs_reading(self, image: Image, word: Word, size: float) -> bool:
-        certainty = self.verdict.certainty
-        if certainty not in GROWN or size >= GROWN[certainty] * self._readings[-1].size:
+        _, score, certainty = self.verdict
+        if certainty in (Certainty.PENDING, Certainty.LIKELY):
             return True
+        growth = size / self._readings[-1].size
         if certainty is Certainty.AGREED:
-            return not self._looks_the_same(image, word.box)
-        wait = RETRY_SECONDS * 1.5 ** min(max(self._failures - TRIES, 0), 10)
-        return self.seen - self._read_at >= min(wait, LONGEST_RETRY_SECONDS)
+            return growth >= AGREED_GROWTH or not self._looks_the_same(image, word.box)
+        wait = RETRY_SECONDS * (1 if score > HOPELESS else 2) * max(self._failures - TRIES, 1)
+        overdue = self.seen - self._read_at >= min(wait, LONGEST_RETRY_SECONDS)
+        return overdue or growth >= ILLEGIBLE_GROWTH
 
     def add(self, image: Image, word: Word, size: float) -> None:
         """Count one reading. If an agreed word now looks like another, its votes lapse, unless

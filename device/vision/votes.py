@@ -9,11 +9,11 @@ from .spelling import alike, has_digits, key
 
 TRIES = 3
 """Readings without agreement after which a word is illegible for now."""
-HOPELESS = 0.15
+HOPELESS = 0.25
 CREDIBLE = 0.5
 """A reading with this score is believed enough to contradict others."""
-LETTERS_SUPPORT = 1.5
-DIGITS_SUPPORT = 1.5
+LETTERS_SUPPORT = 1.25
+DIGITS_SUPPORT = 1.35
 LONE_SCORE = 0.85
 LEAD = 2.0
 """How many times its strongest rival's weight the winner must have."""

@@ -1,0 +1,81 @@
+"""Matches the words outlined in a frame to those of earlier frames.
+
+Words are tracked one by one, because the detector may group them differently in each frame.
+"""
+
+from dataclasses import dataclass
+
+from signcrf.signs import Box, Word
+
+from .cuts import lettering_height
+from .geometry import Lens, Pose, Spot
+from .sightings import MISSED_SECONDS
+from .spelling import alike, key
+from .tracks import Track
+
+SAME_WORD_OVERLAP = 0.3
+SAME_WORD_DEGREES = 22.0
+
+
+@dataclass(eq=False)
+class Outline:
+    """A word in the current frame. `size` is the height of its lettering, in degrees."""
+
+    word: Word
+    sign_box: Box
+    spot: Spot
+    size: float
+    track: Track
+
+    @classmethod
+    def of(cls, word: Word, sign_box: Box, lens: Lens, time: float) -> "Outline":
+        """With a new track, until it is matched to an old one."""
+        spot = lens.spot(word.box)
+        size = spot.height * lettering_height(word) / max(word.box.height, 1)
+        return cls(word, sign_box, spot, size, Track(spot, time))
+
+
+class Tracker:
+    def __init__(self) -> None:
+        self.tracks: list[Track] = []
+
+    def match_by_position(self, outlines: list[Outline], then: Pose, now: Pose) -> None:
+        """Before reading, so that a settled word need not be read at all."""
+        for track in self.tracks:
+            track.spot = track.spot.carried(then, now)
+        if then.breaks != now.breaks:
+            return
+        pairs = [
+            (overlap, outline, track)
+            for outline in outlines
+            for track in self.tracks
+            if (overlap := outline.spot.overlap(track.spot)) >= SAME_WORD_OVERLAP
+        ]
+        matched: set[Outline | Track] = set()
+        for _, outline, track in sorted(pairs, key=lambda pair: -pair[0]):
+            if matched.isdisjoint((outline, track)):
+                matched |= {outline, track}
+                track.spot, track.seen = outline.spot, outline.track.seen
+                outline.track = track
+
+    def match_by_text(self, outlines: list[Outline]) -> None:
+        """After reading: a sign passing close by moves further than the camera's motion says."""
+        known = set(self.tracks)
+        for outline in outlines:
+            spelled = key(outline.track.verdict.text)
+            if not spelled or outline.track in known:
+                continue
+            distances = {
+                track: abs(track.spot.centre - outline.spot.centre)
+                for track in self.tracks
+                if track.seen < outline.track.seen and alike(spelled, key(track.verdict.text))
+            }
+            nearest = min(distances, key=distances.__getitem__, default=None)
+            if nearest and distances[nearest] < SAME_WORD_DEGREES:
+                outline.track.absorb(nearest)
+                self.tracks.remove(nearest)
+
+    def keep(self, outlines: list[Outline], previous_look: float) -> None:
+        """The first miss never drops a track, however slow the board."""
+        recent = [track for track in self.tracks if previous_look - track.seen < MISSED_SECONDS]
+        self.tracks = list(dict.fromkeys([outline.track for outline in outlines] + recent))
