@@ -1,6 +1,8 @@
 """The `signcrf-device` command. Each subcommand imports what it needs, so `--help` is quick."""
 
+import io
 import os
+import sys
 from pathlib import Path
 from typing import Annotated
 
@@ -101,4 +103,6 @@ def main() -> None:
     # OpenCV and FFmpeg would otherwise add lines of their own to each error message.
     os.environ.setdefault("OPENCV_LOG_LEVEL", "SILENT")
     os.environ.setdefault("OPENCV_FFMPEG_LOGLEVEL", "-8")
+    if isinstance(sys.stdout, io.TextIOWrapper):  # No sign's text may stop the loop.
+        sys.stdout.reconfigure(errors="backslashreplace")
     console.run(app)

@@ -12,14 +12,14 @@ from signcrf.detector import Detector
 from signcrf.errors import SigncrfError
 
 from .app import App, Observer
-from .audio.sinks import Aplay, Sink, WavFile
+from .audio.sinks import Aplay, Nowhere, Sink, WavFile
 from .audio.speaker import Speaker
 from .audio.voices import Voice, open_voice
 from .camera.clips import Photographs
 from .camera.frames import Camera
 from .controls.actions import Controls
 from .controls.buttons import Buttons
-from .controls.keyboard import Keyboard
+from .controls.keyboard import Keyboard, in_background
 from .controls.signals import Signals
 from .guidance.answers import Identity
 from .guidance.guide import Guide
@@ -69,8 +69,7 @@ class Session:
         return not (isinstance(source, Photographs) and source.unreadable)
 
     def _assemble(self, detector: Detector, source: Camera | Replay) -> App:
-        path = self._options.audio_out
-        sink = WavFile(path) if path else Aplay(self._settings.sound_device)
+        sink = self._open_sink()
         world: World
         if isinstance(source, Replay):
             world, opening = source, source.opening
@@ -136,11 +135,21 @@ class Session:
     def _open_camera(self) -> Camera:
         return self._closing(self._camera or open_camera(self._options.source, self._options.fov))
 
+    def _open_sink(self) -> Sink:
+        """A live run waits for a headset that is not there yet. A clip would be over by then."""
+        if path := self._options.audio_out:
+            return WavFile(path)
+        player = Aplay(self._settings.sound_device)
+        if self._live or player.works():
+            return player
+        report(SigncrfError("no sound device, so only printing; --audio-out FILE.wav saves it"))
+        return Nowhere()
+
     def _open_controls(self) -> list[Controls]:
         if not self._in_real_time:
             return []
         controls: list[Controls] = [self._closing(Signals())]
-        if sys.stdin and sys.stdin.isatty():
+        if sys.stdin and sys.stdin.isatty() and not in_background(sys.stdin.fileno()):
             controls.append(self._closing(Keyboard(sys.stdin.fileno())))
         if self._on_pi:
             try:

@@ -33,7 +33,9 @@ class Errand:
 
     def faults(self, result: Walk) -> list[str]:
         found = [s.utterance.text for s in result.speeches if s.utterance.kind is Kind.FOUND]
-        faults = [f"did not say {text!r}" for text in self.said if text not in result.texts]
+        faults = [
+            f"did not say {text!r}" for text in self.said if text not in "\n".join(result.texts)
+        ]
         faults += [f"said {text!r}" for text in result.texts if re.search(self.unsaid, text, re.I)]
         faults += [] if tuple(found) == self.found else [f"found {found}"]
         hung = [set(_words(board.text)) for board in self.route.boards]
@@ -82,7 +84,7 @@ ROOM = Errand(
         wall=1.0,
     ),
     found=("214, right",),
-    said=("Rooms 201-220, left", "210, right", "212, right"),
+    said=("201-220, left", "210, right", "212, right"),
 )
 STATION = Errand(
     "exit",
@@ -116,8 +118,8 @@ def cut_off(text: str, find: str, hidden: tuple[float, float]) -> Errand:
 
 
 CUT_OFF = (
-    *(cut_off("2140", "214", (share, 1.4)) for share in (0.68, 0.71, 0.74)),
-    *(cut_off("1214", "214", (-0.4, share)) for share in (0.28, 0.31)),
+    *(cut_off("2140", "214", (share, 1.4)) for share in (0.68, 0.71, 0.74, 0.77)),
+    *(cut_off("1214", "214", (-0.4, share)) for share in (0.22, 0.25, 0.28, 0.31)),
     *(cut_off("NO EXIT", "exit", (-0.4, share)) for share in (0.36, 0.40, 0.43)),
     # These leave by the frame's edge, their last or first characters going first.
     Errand("214", Route((Board("2140", 1.3, 3.4, 0.12, turn=0),), 2.0, 1.8), (), unsaid="^214,"),

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from device.app import App, Observer
+from device.audio.sinks import Nowhere
 from device.audio.speaker import Speaker, Speech
 from device.audio.voices import Espeak, Voice
 from device.camera.frames import Camera, Frame
@@ -18,7 +19,6 @@ from device.settings import Settings
 from device.vision.lookout import Lookout
 from device.vision.reading import SignReader
 from device.worlds import ClipWorld
-from signcrf.arrays import Array
 
 ENGLISH = Language.load()
 
@@ -65,7 +65,7 @@ def walk(
 ) -> Walk:
     result, timed = Walk(), _TimedCamera(camera)
     guide = Guide(Settings(find=find), ENGLISH, Identity(detector.reads))
-    speaker = Speaker(voice or Espeak(ENGLISH.voice), _Nowhere())
+    speaker = Speaker(voice or Espeak(ENGLISH.voice), Nowhere())
     world = ClipWorld(timed, frame_cost, presses)
     start = _processor_time()
     App(world, Lookout(detector), guide, speaker, [result, *observers]).run()
@@ -101,15 +101,3 @@ class _TimedCamera:
     def ended(self, now: float) -> bool:
         self.seconds = now
         return self._camera.ended(now)
-
-
-class _Nowhere:
-    """A sink that nobody hears."""
-
-    def play(self, sound: Array, now: float) -> None: ...
-
-    def stop(self, now: float) -> None: ...
-
-    def failure(self) -> None: ...
-
-    def close(self, now: float) -> None: ...

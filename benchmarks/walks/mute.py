@@ -1,6 +1,6 @@
 """How long sound goes on after the Quiet button, on a private PulseAudio null sink.
 
-The press goes through gpiozero's mock pins into the live loop, while a detector keeps a core busy.
+The press goes through gpiozero's mock pins into the live loop, on the demo's street.
 """
 
 import os

@@ -13,7 +13,7 @@ from signcrf.arrays import Array
 from .mixing import SAMPLE_RATE
 
 BUFFER_MICROSECONDS = 80_000
-"""What is already buffered still plays after a mute, so this bounds the delay."""
+"""Short, since a sound server may play out what it holds after a mute."""
 GRACE_SECONDS = 3.0
 
 
@@ -111,6 +111,18 @@ class _Playback(threading.Thread):
                 return "aplay: the sound device stopped taking sound"
         cause = errors.decode(errors="replace").strip().rpartition("\n")[2]
         return (cause or "aplay failed") if process.returncode else None
+
+
+class Nowhere:
+    """For when only the words matter."""
+
+    def play(self, sound: Array, now: float) -> None: ...
+
+    def stop(self, now: float) -> None: ...
+
+    def failure(self) -> None: ...
+
+    def close(self, now: float) -> None: ...
 
 
 class WavFile:

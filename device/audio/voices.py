@@ -29,13 +29,14 @@ class Voice(Protocol):
 
 def open_voice(name: str, language: str) -> Voice:
     """`name` is auto, espeak-ng, pyttsx3, or the path of a Piper voice."""
-    if name == "auto":
-        name = "espeak-ng" if shutil.which("espeak-ng") else "pyttsx3"
-    if name == "espeak-ng":
+    kind = name.lower()
+    if kind == "auto":
+        kind = "espeak-ng" if shutil.which("espeak-ng") else "pyttsx3"
+    if kind in ("espeak-ng", "espeak"):
         return Espeak(language)
-    if name == "pyttsx3":
+    if kind == "pyttsx3":
         return Pyttsx3()
-    if name.lower().endswith(".onnx"):
+    if kind.endswith(".onnx"):
         return Piper(Path(name).expanduser())
     raise SigncrfError(f"no voice called {name}: use espeak-ng, pyttsx3 or a Piper .onnx file")
 

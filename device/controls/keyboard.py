@@ -5,6 +5,7 @@ import re
 import select
 import termios
 import tty
+from contextlib import suppress
 
 from .actions import Action, Press
 
@@ -27,6 +28,13 @@ KEYS: dict[str, Press] = {
 } | {digit: digit for digit in "0123456789"}
 SPECIAL_KEY = re.compile(r"\x1b[\[O][0-9;]*.")
 """Arrows and function keys arrive as sequences that hold letters and digits."""
+
+
+def in_background(terminal: int) -> bool:
+    """A background job that touches its terminal is stopped by the kernel."""
+    with suppress(OSError):
+        return os.tcgetpgrp(terminal) not in (0, os.getpgrp())
+    return False
 
 
 class Keyboard:

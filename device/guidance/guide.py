@@ -66,7 +66,8 @@ class Guide:
         self._last_sign: Remark | None = None
         self._survey: tuple[float, int] | None = None
         self._quiet_since = -math.inf
-        self._asked_at = self._resume_at = 0.0
+        self._asked_at = 0.0
+        self._retry_at: float | None = None
 
     @property
     def surveying(self) -> bool:
@@ -104,7 +105,7 @@ class Guide:
         if self.leaving:
             return
         self._script.clear()
-        self._survey, self._asked_at, self._resume_at = None, now, now
+        self._survey, self._asked_at = None, now
         self._end_tour()
         if press == Action.MUTE:
             self.muted = True
@@ -117,8 +118,8 @@ class Guide:
         """What to say now. If something is being said, it is to be cut off for this."""
         self._time_out(now)
         turn = self._interruption(now, pose)
-        if turn is None and self._turn is None and now >= self._resume_at:
-            turn = self._in_turn(now, pose)
+        if turn is None and self._turn is None:
+            turn = self._in_turn(now, pose) if self._retry_at is None else self._probe(now)
         if turn is None:
             return None
         self.ended(now, heard=False)
@@ -138,9 +139,16 @@ class Guide:
             self._turn, self._quiet_since = None, now
 
     def sound_failed(self, now: float) -> None:
-        """Nobody heard it. Try again soon, in case the headset is back."""
+        """Nobody heard it. Everything waits until the headset is back."""
         self.ended(now, heard=False)
-        self._resume_at = now + RETRY_SECONDS
+        self._retry_at = now + RETRY_SECONDS
+
+    def _probe(self, now: float) -> _Turn | None:
+        """If this plays, it tells the wearer that sound is back. If not, it fails again."""
+        if self._retry_at is None or now < self._retry_at:
+            return None
+        self._retry_at = None
+        return _Turn(Utterance(Kind.STATUS, cue=Cue.START), requested=True)
 
     def _interruption(self, now: float, pose: Pose) -> _Turn | None:
         if self._interrupting:
@@ -148,7 +156,7 @@ class Guide:
             return self._from_script(pose)
         current = self._turn
         protected = current and (current.requested or current.utterance.kind is Kind.FAULT)
-        if protected or self.muted or self.leaving or now < self._resume_at:
+        if protected or self.muted or self.leaving or self._retry_at is not None:
             return None
         if news := self.faults.news():
             return self._fault_news(*news) if news[1] or current is None else None
@@ -176,13 +184,14 @@ class Guide:
 
     def _from_script(self, pose: Pose) -> _Turn:
         line = self._script.popleft()
+        unheard = _nothing if self.leaving else partial(self._script.appendleft, line)
         if isinstance(line, Remark):
             bearing = answers.fresh_bearing(line, self._narrator, pose)
             if bearing is None:
                 line = self._phrasing.out_of_view(line)
             else:
                 line = self._phrasing.remark(line, bearing, clock_face=self.settings.clock_face)
-        return _Turn(line, requested=True)
+        return _Turn(line, unheard, requested=True)
 
     def _fault_news(self, fault: Fault, begun: bool) -> _Turn:
         self.faults.toggle_told(fault)

@@ -40,7 +40,7 @@ class Search:
         for span, rank in findings:
             whole = qualified(tokens, self._with_labels(tokens, span), self._language)
             said = tuple(tokens[index] for index in whole)
-            if rank is Rank.HOLD or not self._is_certain(tokens, whole):
+            if rank is Rank.HOLD or not self._is_certain(tokens, whole, rank):
                 rank = Rank.HOLD
             elif is_negated(tokens, span, self._language):
                 rank = Rank.WARNING if rank is Rank.FOUND else rank
@@ -101,7 +101,9 @@ class Search:
         coded = _code_follows(tokens, span) and tokens[span.stop].trusted
         return range(start, span.stop + coded)
 
-    def _is_certain(self, tokens: Sequence[Token], span: range) -> bool:
+    def _is_certain(self, tokens: Sequence[Token], span: range, rank: Rank) -> bool:
+        if rank is Rank.CLUE:  # No hidden word could make a neighbouring number untrue.
+            return all(tokens[index].trusted for index in span)
         agreed = all(tokens[index].word.certainty is Certainty.AGREED for index in span)
         reversible = any(self._language.words["reversible"].spans([tokens[i].key for i in span]))
         return (agreed or not reversible) and is_whole(tokens, span, self._language)

@@ -17,7 +17,7 @@ PATIENCE_LOOKS = 3
 """How many looks a sign waits for all its large words, rather than be said in pieces."""
 SHORT_NUMBER = re.compile(r"#?[a-z]{0,2}\d{1,4}(?:[-.]\d{1,4})?[a-z]{0,3}")
 PRICE = re.compile(r"[$£€¥₹%¢]|\d[.,]\d\d\b")
-ADDRESS = re.compile(r"www|@|://|\w\.(?:com|org|net|co)\b", re.IGNORECASE)
+ADDRESS = re.compile(r"www|://|@.*\.|\w\.(?:com|org|net|co)\b", re.IGNORECASE)
 UNSAYABLE = re.compile(r"^[^aeiouy]+$|[^aeiouy]{6}|[aeiou]{4}|(.)\1\1")
 
 

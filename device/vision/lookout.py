@@ -2,13 +2,14 @@
 
 from signcrf.signs import Sign, Word
 
-from .cuts import is_clear
+from .cuts import is_beside_pillar, is_in_full_view
 from .earlier import find_earlier
 from .geometry import Lens, Pose
 from .glances import Glance
 from .places import Places
-from .reading import SignReader, read_due, reread_numbers
+from .reading import SignReader, read_due, reread_pending
 from .sightings import MISSED_SECONDS, Certainty, SeenWord, Sighting, View
+from .spelling import has_digits
 from .tracker import Outline, Tracker
 from .tracks import Track
 from .votes import HOPELESS
@@ -17,7 +18,6 @@ WORDS_PER_LOOK = 8
 WORDS_PER_THOROUGH_LOOK = 40
 THOROUGH_EFFORT = 5.0
 WORD_EFFORT = 0.4
-CLEAR_SECONDS = 1.0
 
 Rows = list[list[Outline]]
 
@@ -38,7 +38,8 @@ class Lookout:
         thorough: bool = False,
         slow: bool = False,
     ) -> View:
-        """`earlier` is a frame from just before. Only a `slow` board reads from it."""
+        """`earlier` is a frame from just before. Numbers, and on a `slow` board all words,
+        may get their second reading from it."""
         frame, lens = glance.frame, glance.lens
         signs = self._detector.locate(frame.image, thorough=thorough)
         grouped = [
@@ -46,7 +47,10 @@ class Lookout:
             for sign in signs
         ]
         outlines = [outline for rows in grouped for row in rows for outline in row]
-        read = self._track(outlines, glance, earlier if slow else None, thorough)
+        read = self._track(outlines, glance, thorough)
+        if earlier and earlier.frame.time > self._last.time:
+            hurried = [each for each in outlines if slow or has_digits(each.track.verdict.text)]
+            read += self._reread(hurried, glance, earlier)
         self._places.carry(self._pose, glance.pose, self._last.time)
         self._pose = glance.pose
         sightings = self._sightings(signs, grouped, lens, frame.time, slow)
@@ -55,21 +59,19 @@ class Lookout:
         self._last = View(frame.time, frame.fov, tuple(sightings), thorough, slow, effort)
         return self._last
 
-    def _track(
-        self, outlines: list[Outline], glance: Glance, earlier: Glance | None, thorough: bool
-    ) -> int:
+    def _track(self, outlines: list[Outline], glance: Glance, thorough: bool) -> int:
         """Give each outline its track and its votes, and return the number of readings."""
         image, most = glance.frame.image, WORDS_PER_THOROUGH_LOOK if thorough else WORDS_PER_LOOK
         self._tracker.match_by_position(outlines, self._pose, glance.pose)
         read = read_due(self._detector, image, outlines, most)
         self._tracker.match_by_text(outlines)
-        if earlier and earlier.frame.time > self._last.time:
-            read += self._reread(outlines, glance, earlier)
         self._tracker.keep(outlines, self._last.time)
         for outline in outlines:
-            legible = outline.track.verdict.score >= HOPELESS
-            if legible and is_clear(image, outline.word, outline.sign_box, thorough=thorough):
-                outline.track.clear_at = glance.frame.time
+            if outline.track.verdict.score >= HOPELESS:
+                outline.track.note_surroundings(
+                    in_full_view=is_in_full_view(image, outline.word, thorough=thorough),
+                    beside_pillar=is_beside_pillar(image, outline.word, outline.sign_box),
+                )
         return read
 
     def _reread(self, outlines: list[Outline], glance: Glance, earlier: Glance) -> int:
@@ -77,7 +79,7 @@ class Lookout:
             expected = earlier.lens.box(outline.spot.carried(glance.pose, earlier.pose))
             return find_earlier(glance.frame.image, outline.word, earlier.frame.image, expected)
 
-        return reread_numbers(self._detector, earlier.frame.image, outlines, find)
+        return reread_pending(self._detector, earlier.frame.image, outlines, find)
 
     def _sightings(
         self, signs: list[Sign], grouped: list[Rows], lens: Lens, time: float, slow: bool
@@ -115,8 +117,9 @@ def _seen_word(outline: Outline, others: list[Track], slow: bool) -> SeenWord:
     text, score, certainty = track.verdict
     if certainty is Certainty.LIKELY and not slow:
         certainty = Certainty.PENDING
+    if certainty is Certainty.AGREED and track.first_seen == track.seen and not has_digits(text):
+        certainty = Certainty.LIKELY
     if track.cut and certainty < Certainty.LIKELY:
         certainty = Certainty.CUT
     nearby = tuple(each.verdict.text for each in others if max(spot.gaps(each.spot)) < outline.size)
-    clear = track.seen - track.clear_at <= CLEAR_SECONDS
-    return SeenWord(text, certainty, spot, outline.size, score, clear, nearby)
+    return SeenWord(text, certainty, spot, outline.size, score, track.clear, nearby)

@@ -8,7 +8,8 @@ from .geometry import Pose, Spot
 KEPT_SECONDS = 8.0
 """Long enough for a bus to pass, or a display to go blank between messages."""
 KEPT_TRAVEL = 0.25
-LEAST_OVERLAP = 0.05
+LEAST_OVERLAP = 0.1
+APART_HEIGHTS = 2.0
 
 
 @dataclass(eq=False)
@@ -42,13 +43,16 @@ class Places:
     def identify(self, signs: list[tuple[Spot, list[Place]]], time: float) -> list[Place]:
         """The place of each sign in a frame, given its spot and its words' earlier places.
 
-        The parts of a sign that has split share a place, and signs that merge take the oldest.
+        Signs that merge take the oldest place. When a sign splits, the parts share its place
+        only while they stay together.
         """
-        places = [
-            min(earlier or self._under(spot), key=lambda place: place.number, default=None)
-            or Place(next(self._numbers), spot, time, time)
-            for spot, earlier in signs
-        ]
+        places: list[Place] = []
+        for spot, earlier in signs:
+            claims = zip(signs, places, strict=False)
+            taken = {place for (other, _), place in claims if _apart(spot, other)}
+            free = [place for place in earlier or self._under(spot) if place not in taken]
+            oldest = min(free, key=lambda place: place.number, default=None)
+            places.append(oldest or Place(next(self._numbers), spot, time, time))
         for place in dict.fromkeys(places):
             place.spot = Spot.around(
                 s for (s, _), p in zip(signs, places, strict=True) if p is place
@@ -60,3 +64,7 @@ class Places:
 
     def _under(self, spot: Spot) -> list[Place]:
         return [place for place in self._known if place.spot.overlap(spot) >= LEAST_OVERLAP]
+
+
+def _apart(one: Spot, other: Spot) -> bool:
+    return max(one.gaps(other)) > APART_HEIGHTS * min(one.height, other.height)

@@ -14,7 +14,7 @@ from .spelling import has_digits
 from .tracker import Outline
 from .votes import CREDIBLE, HOPELESS
 
-SECOND_READINGS = 2
+SECOND_READINGS = 3
 
 
 class SignReader(Protocol):
@@ -46,17 +46,17 @@ def read_due(detector: SignReader, image: Image, outlines: list[Outline], most: 
     return read
 
 
-def reread_numbers(
+def reread_pending(
     detector: SignReader,
     earlier: Image,
     outlines: list[Outline],
     find: Callable[[Outline], Word | None],
 ) -> int:
-    """Give promising numbers a second reading, from an earlier frame in which `find` places them.
+    """Give promising words a second reading, from an earlier frame in which `find` places them.
 
-    By a slow board's next look, a walker would have passed the door.
+    By the next look, a walker may have passed the door.
     """
-    waiting = [outline for outline in outlines if _is_promising_number(outline)]
+    waiting = [outline for outline in outlines if _is_promising(outline)]
     read = 0
     for outline in sorted(waiting, key=_promise, reverse=True)[:SECOND_READINGS]:
         if found := find(outline):
@@ -81,10 +81,9 @@ def _read(detector: SignReader, image: Image, word: Word, sign_box: Box) -> tupl
     return replace(word, text=text, score=0.0 if cut else score), cut
 
 
-def _is_promising_number(outline: Outline) -> bool:
-    text, score, certainty = outline.track.verdict
-    unsettled = certainty is Certainty.PENDING and not outline.track.cut
-    return unsettled and score >= CREDIBLE and has_digits(text)
+def _is_promising(outline: Outline) -> bool:
+    _, score, certainty = outline.track.verdict
+    return certainty is Certainty.PENDING and score >= CREDIBLE and not outline.track.cut
 
 
 def _promise(outline: Outline) -> float:

@@ -19,7 +19,7 @@ class Certainty(IntEnum):
     PENDING = 2
     """The next frame may settle it."""
     LIKELY = 3
-    """One very sure reading, with no digits, on a board too slow to wait for another."""
+    """Letters that are sure, on a board too slow to wait for a second look at their neighbours."""
     AGREED = 4
 
 

@@ -7,8 +7,8 @@ from dataclasses import dataclass
 
 from signcrf.signs import Box, Word
 
-from .cuts import lettering_height
 from .geometry import Lens, Pose, Spot
+from .pillars import lettering_height
 from .sightings import MISSED_SECONDS
 from .spelling import alike, key
 from .tracks import Track

@@ -19,6 +19,7 @@ AGREED_GROWTH, ILLEGIBLE_GROWTH = 1.5, 1.15
 """How much larger a settled word must have become to be read again."""
 RETRY_SECONDS = 0.7
 LONGEST_RETRY_SECONDS = 8.0
+SURROUNDINGS_SECONDS = 0.7
 LIKENESS_HEIGHT = 12
 SAME_LOOK = 0.6
 RESHAPED = 1.22
@@ -27,15 +28,27 @@ RESHAPED = 1.22
 class Track:
     def __init__(self, spot: Spot, time: float) -> None:
         self.spot = spot
-        self.seen = time
-        self.clear_at = -math.inf
+        self.first_seen = self.seen = time
         self.verdict = Verdict()
         self.cut = False
         self.place: Place | None = None
         self._readings: deque[Reading] = deque(maxlen=KEPT_READINGS)
         self._read_at = time
         self._failures = 0
+        self._in_full_view_at = self._beside_pillar_at = -math.inf
         self._likeness: Array | None = None
+
+    @property
+    def clear(self) -> bool:
+        """Whether a word beside it would have been seen. One frame can miss a pillar."""
+        in_full_view = self.seen - self._in_full_view_at <= SURROUNDINGS_SECONDS
+        return in_full_view and self.seen - self._beside_pillar_at > SURROUNDINGS_SECONDS
+
+    def note_surroundings(self, *, in_full_view: bool, beside_pillar: bool) -> None:
+        if in_full_view:
+            self._in_full_view_at = self.seen
+        if beside_pillar:
+            self._beside_pillar_at = self.seen
 
     def needs_reading(self, image: Image, word: Word, size: float) -> bool:
         _, score, certainty = self.verdict
@@ -64,8 +77,9 @@ class Track:
     def absorb(self, earlier: "Track") -> None:
         """Take over the readings of a track that turns out to be the same word."""
         self._readings = deque([*earlier._readings, *self._readings], maxlen=KEPT_READINGS)
-        self.clear_at = max(self.clear_at, earlier.clear_at)
-        self.place = earlier.place
+        self._in_full_view_at = earlier._in_full_view_at
+        self._beside_pillar_at = earlier._beside_pillar_at
+        self.place, self.first_seen = earlier.place, earlier.first_seen
         self._count()
 
     def _count(self) -> None:

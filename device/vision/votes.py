@@ -13,10 +13,12 @@ HOPELESS = 0.25
 CREDIBLE = 0.5
 """A reading with this score is believed enough to contradict others."""
 LETTERS_SUPPORT = 1.25
-DIGITS_SUPPORT = 1.35
+DIGITS_SUPPORT = 1.3
 LONE_SCORE = 0.85
 LEAD = 2.0
 """How many times its strongest rival's weight the winner must have."""
+VARIANT = 0.7
+"""A slightly different spelling is a weaker rival than another word."""
 
 
 class Reading(NamedTuple):
@@ -42,7 +44,12 @@ def vote(readings: Sequence[Reading]) -> Verdict:
     weights = {k: sum((r.score * r.size) ** 2 for r in cast) for k, cast in ballots.items()}
     winner = max(weights, key=weights.__getitem__)
     best = max(ballots[winner], key=lambda reading: reading.score)
-    rival = max((weight for k, weight in weights.items() if k != winner), default=0.0)
+    rivals = (
+        weight * (VARIANT if alike(k, winner) else 1)
+        for k, weight in weights.items()
+        if k != winner
+    )
+    rival = max(rivals, default=0.0)
     if weights[winner] >= LEAD * rival and not _contradicted(winner, readings):
         if _support(winner, ballots) >= (DIGITS_SUPPORT if has_digits(winner) else LETTERS_SUPPORT):
             return Verdict(best.text, best.score, Certainty.AGREED)
@@ -64,11 +71,15 @@ def _support(winner: str, ballots: dict[str, list[Reading]]) -> float:
 
 
 def _contradicted(winner: str, readings: Sequence[Reading]) -> bool:
-    """By the newest reading, or by a longer number of which this one may be a part."""
+    """By the newest reading, or by a hint that this number is a part of a longer one.
+
+    A reading that was cut keeps its text, with a score of nothing.
+    """
     rivals = [r for r in readings if r.score >= CREDIBLE and not alike(winner, key(r.text))]
     if readings[-1] in rivals:
         return True
-    return has_digits(winner) and any(winner in key(rival.text) for rival in rivals)
+    cut = [reading for reading in list(readings)[-TRIES:] if reading.score == 0]
+    return has_digits(winner) and any(winner in key(each.text) for each in rivals + cut)
 
 
 def _improving(readings: Sequence[Reading]) -> bool:

@@ -74,6 +74,18 @@ def test_blurred_frames_are_passed_over_but_lasting_blur_is_not():
     assert sum(time > 6 for time, _ in stage.looks) >= 4
 
 
+def test_a_slow_board_reads_a_number_twice_in_the_one_look_that_it_gets():
+    stage = Stage(lambda now: [Painted("214", 300)] if 1.7 < now < 2.3 else [], 5, drifting)
+    assert run(stage, frame_cost=1).texts == ["214, ahead"]
+    assert stage.readings == ["214", "214"]
+
+
+def test_a_number_in_one_frame_alone_is_never_spoken():
+    stage = Stage(lambda now: [Painted("214", 300)] if 1.99 < now < 2.3 else [], 5, drifting)
+    assert run(stage, frame_cost=1).texts == []
+    assert stage.readings == ["214"]
+
+
 @pytest.mark.parametrize("cost", [0.5, 3.0])
 def test_a_slow_board_lags_by_one_frame_and_still_speaks(cost):
     stage = Stage(lambda now: [Painted("214", 300)], 10, drifting)

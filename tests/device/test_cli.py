@@ -80,6 +80,13 @@ def test_a_video_gives_events_sound_an_overlay_and_a_recording_that_replays(vide
     assert Path("heard.wav").read_bytes() == heard
 
 
+def test_without_a_sound_device_a_clip_is_printed_and_the_cause_named():
+    writer = cv2.VideoWriter("dark.mp4", cv2.VideoWriter.fourcc(*"mp4v"), 10, (64, 48))
+    writer.write(np.zeros((48, 64, 3), np.uint8))
+    writer.release()
+    assert "no sound device" in invoke("run", "--source", "dark.mp4").stderr
+
+
 def test_a_bad_setting_is_named_aloud_and_in_print_and_the_run_goes_on(video, state):
     (state / "settings.toml").write_text('volume = 99\nvoice = "gone.onnx"\nfind = "lift"\n')
     result = invoke("run", "--source", video, "--audio-out", "heard.wav", "--events", "said.jsonl")

@@ -58,8 +58,8 @@ def paint(image, painted):
     )
     for row, column in np.argwhere(marks < 0.4):
         x = box.x + column * box.width // marks.shape[1]
-        y = box.y + row * box.height // 3
-        corner = int(x + box.width // marks.shape[1]) - 1, int(y + box.height // 3)
+        y = box.y + (row + 1) * box.height // 5
+        corner = int(x + box.width // marks.shape[1]) - 1, int(y + box.height // 5 - 1)
         cv2.rectangle(image, (int(x), int(y)), corner, (255, 255, 255), -1)
 
 
@@ -96,7 +96,7 @@ class Stage:
         return [Sign(each.box, 1.0, ((word_at(each.box),),)) for each in self._shown]
 
     def read(self, image, sign):
-        painted = next(each for each in self._shown if each.box == sign.box)
+        painted = next(each for each in self._shown if each.box.overlap(sign.box))
         self.readings.append(painted.text)
         word = replace(sign.words[0], text=painted.text, score=painted.score)
         return replace(sign, rows=((word,),))

@@ -219,6 +219,17 @@ def test_a_fault_that_went_unheard_is_said_again():
     assert wearer.press(Action.READ_ALL, Action.REPEAT) == ["Camera stopped"] * 2
 
 
+def test_start_up_waits_for_a_headset_that_connects_late():
+    wearer = Wearer(tour=True)
+    wearer.guide.greet()
+    for _ in range(300):
+        wearer.wait(0.05)
+        if wearer.speaking:
+            wearer.guide.sound_failed(wearer.now)
+    assert [utterance.text for _, utterance in wearer.heard if utterance.text] == ["Ready"]
+    assert wearer.wait(90) == ["Ready", *wearer.guide.language.tours["buttons"]]
+
+
 def test_a_fault_that_began_while_muted_is_said_on_unmuting():
     wearer = Wearer()
     wearer.press(Action.MUTE)

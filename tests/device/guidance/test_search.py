@@ -7,7 +7,7 @@ from tests.device.fakes.sightings import Wearer, sign
 
 def outcome(find, text, **facts):
     wearer = Wearer(find=find)
-    wearer.watch(5, sign(text, 20, **facts))
+    wearer.watch(6, sign(text, 20, **facts))
     return [(each.kind, each.text.removesuffix(", right")) for _, each in wearer.heard]
 
 

@@ -3,9 +3,11 @@ from dataclasses import replace
 
 import pytest
 
-from device.vision.cuts import pillar_gap
+from device.vision.geometry import Spot
 from device.vision.glances import glance_at
 from device.vision.lookout import WORDS_PER_LOOK, Lookout
+from device.vision.pillars import nearest_pillar
+from device.vision.places import Places
 from device.vision.sightings import Certainty
 from tests.device.fakes.stage import WIDTH, Painted, Stage, backdrop, paint, word_at
 
@@ -45,7 +47,7 @@ def test_a_swaying_sign_is_one_track_and_is_read_only_until_its_readings_agree()
 
 
 def test_a_sign_is_read_again_when_it_has_grown():
-    stage = Stage(lambda now: [replace(EXIT, height=round(20 + 4 * now))])
+    stage = Stage(lambda now: [replace(EXIT, height=round(20 + 5 * now))])
     views(stage, 15)
     assert len(stage.readings) == 3
 
@@ -84,6 +86,14 @@ def test_a_changed_display_loses_its_old_text_at_once():
     assert (agreed(seen[5]), agreed(seen[-1]), len(places(seen))) == ([], ["GATE"], 1)
 
 
+def test_neighbours_that_draw_apart_become_separate_places():
+    near, far = (Spot(complex(bearing), 4, 2) for bearing in (0, 20))
+    known = Places()
+    [shared] = known.identify([(Spot.around([near, far]), [])], 0.0)
+    first, second = known.identify([(near, [shared]), (far, [shared])], 1.0)
+    assert first is shared is not second
+
+
 def test_a_wall_of_words_is_read_a_few_at_a_time_and_all_in_the_end():
     wall = [
         Painted("ABCDEF"[x] + "UVWXY"[y], 40 + 100 * x, 30 + 60 * y)
@@ -106,6 +116,20 @@ def test_a_number_against_a_pillar_is_never_agreed():
     assert agreed(views(stage, 5)[-1]) == []
 
 
+def test_a_pillar_of_the_walls_own_colour_is_betrayed_by_the_missing_margin():
+    image = backdrop()[:, :WIDTH] * 0 + 180
+    paint(image, EXIT)
+    image[:, EXIT.box.right - 1 :] = 180
+    assert nearest_pillar(image, word_at(EXIT.box), EXIT.box).room <= 0
+
+
+def test_a_door_beside_a_plate_does_not_cut_it():
+    image = backdrop()[:, :WIDTH] * 0 + 180
+    paint(image, EXIT)
+    image[:, EXIT.box.right + 17 :] = 20
+    assert nearest_pillar(image, word_at(EXIT.box), EXIT.box).room == math.inf
+
+
 def test_a_word_near_a_pillar_is_read_but_not_clear():
     for effect, clear in ((pillar(200, 291), False), (pillar(150, 240), True)):
         [word] = views(Stage(lambda now: [EXIT], effect=effect), 3)[-1].sightings[0].rows[0]
@@ -115,7 +139,7 @@ def test_a_word_near_a_pillar_is_read_but_not_clear():
 def test_a_boards_own_edge_is_not_a_pillar():
     image = backdrop()[:, :WIDTH] * 0 + 180
     paint(image, EXIT)
-    assert pillar_gap(image, word_at(EXIT.box), EXIT.box) == math.inf
+    assert nearest_pillar(image, word_at(EXIT.box), EXIT.box).room == math.inf
 
 
 def test_a_word_remembers_a_neighbour_that_one_frame_misses():
