@@ -16,6 +16,8 @@ FURTHER_SIZE = 0.7
 """The same words at less than this share of their last size are on another sign, further on."""
 FURTHER_TRAVEL = 0.6
 """So are words no larger than before, after this much walking: the logarithm of the zoom."""
+FURTHER_BROKEN_TRAVEL = 0.2
+"""Less will do if the motion was lost on the way, since some of the walk went uncounted."""
 CLOSER_SIZE = 1.5
 STANDING_TRAVEL = 0.05
 WORDLESS_DEGREES = 5.0
@@ -28,9 +30,14 @@ class _Heard:
     remark: Remark
     sighting: Sighting
     sizes: dict[str, float]
+    """Of its words, leaving out slight ones such as "the"."""
 
     def has(self, spelled: str) -> bool:
         return any(alike(spelled, heard) for heard in self.sizes)
+
+    def holds(self, spelled: str) -> bool:
+        """Whether it is a piece of a word heard, as a passer-by may leave showing."""
+        return len(spelled) >= 3 and any(spelled in heard for heard in self.sizes)
 
     def is_left_behind(self, tokens: Sequence[Token], pose: Pose) -> bool:
         """Whether these words, though the same, are on a different sign."""
@@ -44,7 +51,9 @@ class _Heard:
             default=1.0,
         )
         travel = (pose.growth - self.sighting.pose.growth).real
-        return growth < FURTHER_SIZE or (travel > FURTHER_TRAVEL and growth < 1.15)
+        followed = pose.breaks == self.sighting.pose.breaks
+        walked = travel > (FURTHER_TRAVEL if followed else FURTHER_BROKEN_TRAVEL)
+        return growth < FURTHER_SIZE or (walked and growth < 1.15)
 
 
 class Memory:
@@ -53,7 +62,7 @@ class Memory:
         self._heard: list[_Heard] = []
 
     def remember(self, remark: Remark) -> None:
-        sizes = {token.key: token.word.size for token in remark.tokens}
+        sizes = {token.key: token.word.size for token in self._telling(remark)}
         self._heard.append(_Heard(remark, remark.sighting, sizes))
 
     def forget(self, remark: Remark) -> None:
@@ -89,8 +98,12 @@ class Memory:
             return True
         if remark.rank is not Rank.ORDINARY:
             return any(self._tells_the_same(heard, remark) for heard in self._heard)
-        keys = [t.key for t in remark.tokens if t.key not in self._language.words["minor"]]
-        return 2 * sum(any(h.has(k) for h in self._heard) for k in keys) >= len(keys)
+        keys = [token.key for token in self._telling(remark)]
+        return 2 * sum(any(h.has(k) or h.holds(k) for h in self._heard) for k in keys) >= len(keys)
+
+    def _telling(self, remark: Remark) -> list[Token]:
+        minor = self._language.words["minor"]
+        return [t for t in remark.tokens if t.key in remark.gist or t.key not in minor]
 
     def _matches(
         self, heard: _Heard, signs: Iterable[tuple[Sighting, list[Token]]]

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from itertools import pairwise
 
 from ..vision.sightings import Certainty, Sighting
 from ..vision.spelling import has_digits
@@ -30,6 +31,7 @@ def summarise(sighting: Sighting, tokens: list[Token], language: Language) -> Re
     selling = _selling_rows(tokens, language) - {tokens[i].row for i in warnings | wayfinding}
     chosen = _prominent(tokens, {i for i in sayable if tokens[i].row not in selling}, leading)
     chosen |= {i for index in chosen for i in qualified(tokens, range(index, index + 1), language)}
+    chosen -= _dangling(tokens, chosen, language) - warnings - wayfinding
     said = tuple(tokens[index] for index in sorted(chosen))
     if not (leading or any(_is_substantial(token, language) for token in said)):
         return None
@@ -125,6 +127,18 @@ def _prominent(tokens: Sequence[Token], allowed: set[int], leading: set[int]) ->
         elif size(row) >= PROMINENT * size(chosen) and len(chosen) + len(row) <= USUAL_WORDS:
             chosen += row
     return set(chosen)
+
+
+def _dangling(tokens: Sequence[Token], chosen: set[int], language: Language) -> set[int]:
+    """The "to" of a row whose next word was not read."""
+    return {
+        index
+        for index, (token, following) in enumerate(pairwise(tokens))
+        if token.row == following.row
+        and index + 1 not in chosen
+        and len(token.key) > 1
+        and any(token.key in language.words[name] for name in ("bridges", "slight"))
+    }
 
 
 def _is_unfinished(tokens: Sequence[Token], said: Sequence[Token]) -> bool:

@@ -12,8 +12,9 @@ TRIES = 3
 HOPELESS = 0.25
 CREDIBLE = 0.5
 """A reading with this score is believed enough to contradict others."""
-LETTERS_SUPPORT = 1.25
-DIGITS_SUPPORT = 1.3
+LETTERS_SUPPORT, DIGITS_SUPPORT = 1.2, 1.35
+SHARES = 1.0, 1.0, 0.2
+"""How much the best, second and third readings add to the support that agreement needs."""
 LONE_SCORE = 0.85
 LEAD = 2.0
 """How many times its strongest rival's weight the winner must have."""
@@ -60,14 +61,15 @@ def vote(readings: Sequence[Reading]) -> Verdict:
 
 
 def _support(winner: str, ballots: dict[str, list[Reading]]) -> float:
-    """The best two scores, so that many doubtful readings never add up to a sure one."""
+    """Mostly the best two scores, so that many doubtful readings never add up to a sure one."""
     scores = [
         reading.score * (1.0 if other == winner else 0.9)
         for other, cast in ballots.items()
         if alike(winner, other)
         for reading in cast
     ]
-    return sum(sorted(scores)[-2:])
+    best = sorted(scores, reverse=True)
+    return sum(share * score for share, score in zip(SHARES, best, strict=False))
 
 
 def _contradicted(winner: str, readings: Sequence[Reading]) -> bool:

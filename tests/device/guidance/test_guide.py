@@ -65,6 +65,18 @@ def test_a_second_exit_in_the_same_view_waits_until_the_first_is_passed():
     assert wearer.watch(10, far) == ["Exit, ahead"]
 
 
+def test_a_piece_of_a_word_already_said_is_not_a_new_sign():
+    wearer = Wearer()
+    heard = wearer.watch(3, sign("NEWSAGENT")) + wearer.watch(9, sign("AGENT", place=1))
+    assert heard == ["Newsagent, left"]
+
+
+def test_signs_that_share_only_a_slight_word_are_different():
+    wearer = Wearer()
+    heard = wearer.watch(6, sign("The Crown")) + wearer.watch(6, sign("The Swan", place=1))
+    assert heard == ["The Crown, left", "The Swan, left"]
+
+
 def test_numbers_that_differ_by_one_digit_are_different_signs():
     wearer = Wearer()
     heard = wearer.watch(4, sign("Platform 13")) + wearer.watch(4, sign("Platform 18", place=1))

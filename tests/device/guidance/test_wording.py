@@ -26,6 +26,7 @@ def said(*args, **facts):
         ("214A", "214A"),
         ("Platform3", "Platform 3"),
         ("ZARA / SALE / 50% OFF", "Zara"),
+        ("Trains to !Xq", "Trains"),
         ("KEEP OFF", "Keep off"),
         ("Bishan Walk", "Bishan Walk"),
         ("EXIT !\u51fa\u53e3", "Exit"),
