@@ -116,10 +116,12 @@ class Narrator:
         return self.view.slow or (tried and (passing or lasting))
 
     def _may_say(self, remark: Remark, now: float, pose: Pose, quiet_since: float) -> bool:
-        rank = remark.rank
-        if pose.breaks != remark.sighting.pose.breaks:  # Its direction is no longer known.
+        rank, sighting = remark.rank, remark.sighting
+        if pose.breaks != sighting.pose.breaks:  # Its direction is no longer known.
             return False
-        if now - quiet_since < (URGENT_PAUSE_SECONDS if rank >= Rank.FOUND else PAUSE_SECONDS):
+        awaited = rank is Rank.CLUE and sighting.place in self._held
+        urgent = rank >= Rank.FOUND or awaited
+        if now - quiet_since < (URGENT_PAUSE_SECONDS if urgent else PAUSE_SECONDS):
             return False
         if rank >= Rank.CLUE:
             return True
@@ -129,7 +131,7 @@ class Narrator:
             return now - self._last_at[rank] >= HOLD_SECONDS
         if rank is Rank.UNREAD:
             return now - max(self._last_at.values()) >= UNREAD_SECONDS
-        fresh = rank is Rank.WAYFINDING or self._is_fresh(remark.sighting)
+        fresh = rank is Rank.WAYFINDING or self._is_fresh(sighting)
         return self._budget_at(now) > (0.0 if fresh else LEFTOVER_RESERVE)
 
     def _is_fresh(self, sighting: Sighting) -> bool:

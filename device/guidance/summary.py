@@ -19,6 +19,7 @@ PATIENCE_LOOKS = 3
 SHORT_NUMBER = re.compile(r"#?[a-z]{0,2}\d{1,4}(?:[-.]\d{1,4})?[a-z]{0,3}")
 PRICE = re.compile(r"[$£€¥₹%¢]|\d[.,]\d\d\b")
 ADDRESS = re.compile(r"www|://|@.*\.|\w\.(?:com|org|net|co)\b", re.IGNORECASE)
+STRAY_MARK = re.compile(r"\w[:;*#=+_~^|\\]\w")
 UNSAYABLE = re.compile(r"^[^aeiouy]+$|[^aeiouy]{6}|[aeiou]{4}|(.)\1\1")
 
 
@@ -31,7 +32,9 @@ def summarise(sighting: Sighting, tokens: list[Token], language: Language) -> Re
     selling = _selling_rows(tokens, language) - {tokens[i].row for i in warnings | wayfinding}
     chosen = _prominent(tokens, {i for i in sayable if tokens[i].row not in selling}, leading)
     chosen |= {i for index in chosen for i in qualified(tokens, range(index, index + 1), language)}
-    chosen -= _dangling(tokens, chosen, language) - warnings - wayfinding
+    chosen -= (
+        (_dangling(tokens, chosen, language) | _echoes(tokens, chosen)) - warnings - wayfinding
+    )
     said = tuple(tokens[index] for index in sorted(chosen))
     if not (leading or any(_is_substantial(token, language) for token in said)):
         return None
@@ -76,7 +79,7 @@ def _sayable(tokens: Sequence[Token], language: Language) -> set[int]:
 def _is_plausible(token: Token, language: Language) -> bool:
     if has_digits(token.key):
         return bool(SHORT_NUMBER.fullmatch(token.key))
-    if ADDRESS.search(token.text):
+    if ADDRESS.search(token.text) or STRAY_MARK.search(token.text):
         return False
     initials = token.text.isupper() and len(set(token.key)) == len(token.key) <= 4
     known = initials or any(
@@ -139,6 +142,12 @@ def _dangling(tokens: Sequence[Token], chosen: set[int], language: Language) -> 
         and len(token.key) > 1
         and any(token.key in language.words[name] for name in ("bridges", "slight"))
     }
+
+
+def _echoes(tokens: Sequence[Token], chosen: set[int]) -> set[int]:
+    """The second of two equal words in a row, as on a shelf of packets."""
+    pairs = pairwise(sorted(chosen))
+    return {b for a, b in pairs if tokens[a].key == tokens[b].key and tokens[b].key.isalpha()}
 
 
 def _is_unfinished(tokens: Sequence[Token], said: Sequence[Token]) -> bool:

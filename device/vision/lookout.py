@@ -1,18 +1,21 @@
 """The expensive look at a frame: locate signs, match their words to tracks, read what is new."""
 
+from collections.abc import Iterator
+
 from signcrf.signs import Sign, Word
 
 from .cuts import is_beside_pillar, is_in_full_view
 from .earlier import find_earlier
-from .geometry import Lens, Pose
+from .geometry import Lens, Pose, Spot
 from .glances import Glance
+from .pieces import Piece
 from .places import Places
 from .reading import SignReader, read_due, reread_pending
 from .sightings import MISSED_SECONDS, Certainty, SeenWord, Sighting, View
 from .spelling import has_digits
 from .tracker import Outline, Tracker
 from .tracks import Track
-from .votes import HOPELESS
+from .votes import HOPELESS, Verdict
 
 WORDS_PER_LOOK = 8
 WORDS_PER_THOROUGH_LOOK = 40
@@ -93,7 +96,10 @@ class Lookout:
             for track in own:
                 track.place = place
             others = [t for t in self._tracker.tracks if t.verdict.text and t not in own]
-            words = tuple(tuple(_seen_word(each, others, slow) for each in row) for row in rows)
+            words = tuple(
+                tuple(word for each in row for word in _seen_words(each, others, slow))
+                for row in rows
+            )
             history = place.first_seen, place.looks
             sightings.append(
                 Sighting(place.number, words, spot, sign.box, time, self._pose, *history)
@@ -112,14 +118,24 @@ class Lookout:
         ]
 
 
-def _seen_word(outline: Outline, others: list[Track], slow: bool) -> SeenWord:
-    track, spot = outline.track, outline.spot
-    text, score, certainty = track.verdict
-    if certainty is Certainty.LIKELY and not slow:
-        certainty = Certainty.PENDING
-    if certainty is Certainty.AGREED and track.first_seen == track.seen and not has_digits(text):
-        certainty = Certainty.LIKELY
-    if track.cut and certainty < Certainty.LIKELY:
-        certainty = Certainty.CUT
-    nearby = tuple(each.verdict.text for each in others if max(spot.gaps(each.spot)) < outline.size)
-    return SeenWord(text, certainty, spot, outline.size, score, track.clear, nearby)
+def _seen_words(outline: Outline, others: list[Track], slow: bool) -> Iterator[SeenWord]:
+    track, whole = outline.track, outline.spot
+    for piece, verdict in track.words:
+        offset = ((piece.start + piece.end) / 2 - 0.5) * whole.width
+        spot = Spot(whole.centre + offset, (piece.end - piece.start) * whole.width, whole.height)
+        nearby = tuple(t.verdict.text for t in others if max(spot.gaps(t.spot)) < outline.size)
+        certainty = _certainty(track, piece, verdict, slow)
+        yield SeenWord(
+            verdict.text, certainty, spot, outline.size, verdict.score, track.clear, nearby
+        )
+
+
+def _certainty(track: Track, piece: Piece, verdict: Verdict, slow: bool) -> Certainty:
+    if verdict.certainty is Certainty.AGREED:
+        located_once = track.first_seen == track.seen and not has_digits(verdict.text)
+        return Certainty.LIKELY if located_once else Certainty.AGREED
+    if verdict.certainty is Certainty.LIKELY and slow:
+        return Certainty.LIKELY
+    return (
+        Certainty.CUT if track.at_edge or piece.cut else min(verdict.certainty, Certainty.PENDING)
+    )

@@ -9,10 +9,11 @@ from signcrf.arrays import Image
 from signcrf.signs import Box, Sign, Word
 
 from .cuts import is_cut, touches_edge
+from .pieces import Piece
 from .sightings import Certainty
 from .spelling import has_digits
 from .tracker import Outline
-from .votes import CREDIBLE, HOPELESS
+from .votes import CREDIBLE, HOPELESS, Reading
 
 SECOND_READINGS = 3
 
@@ -32,17 +33,14 @@ def read_due(detector: SignReader, image: Image, outlines: list[Outline], most: 
     """Read at most so many words, and return how many were read."""
     due = []
     for outline in outlines:
-        if touches_edge(image, outline.word):
-            outline.track.cut = True
-        elif outline.track.needs_reading(image, outline.word, outline.size):
+        outline.track.at_edge = at_edge = touches_edge(image, outline.word)
+        if not at_edge and outline.track.needs_reading(image, outline.word, outline.size):
             due.append(outline)
     read = 0
     for outline in sorted(due, key=_promise, reverse=True):
         if read == most:
             break
-        word, outline.track.cut = _read(detector, image, outline.word, outline.sign_box)
-        outline.track.add(image, word, outline.size)
-        read += bool(word.text)
+        read += _read(detector, image, outline)
     return read
 
 
@@ -63,27 +61,31 @@ def reread_pending(
             moved = found.box.x - outline.word.box.x, found.box.y - outline.word.box.y
             sign = outline.sign_box
             sign_box = Box(sign.x + moved[0], sign.y + moved[1], sign.width, sign.height)
-            word, _ = _read(detector, earlier, found, sign_box)
-            outline.track.add(earlier, word, outline.size)
-            read += 1
+            read += _read(detector, earlier, replace(outline, word=found, sign_box=sign_box))
     return read
 
 
-def _read(detector: SignReader, image: Image, word: Word, sign_box: Box) -> tuple[Word, bool]:
-    """The word, and whether it is cut, in which case its text gets no vote.
+def _read(detector: SignReader, image: Image, outline: Outline) -> int:
+    """Add one reading to the outline's track. The result is 0 if it was too poor to try."""
+    whole = outline.word
+    words = detector.read(image, Sign(whole.box, 1.0, ((whole,),))).words
+    outline.track.add(image, whole.box, [_piece(image, word, outline) for word in words])
+    return int(any(word.text for word in words))
 
-    The detector may split an outline at its spaces, but it stays one track.
-    """
-    pieces = detector.read(image, Sign(word.box, 1.0, ((word,),))).words
-    text = " ".join(piece.text for piece in pieces if piece.text)
-    score = min((piece.score for piece in pieces), default=0.0)
-    cut = score >= HOPELESS and is_cut(image, word, sign_box, numeric=has_digits(text))
-    return replace(word, text=text, score=0.0 if cut else score), cut
+
+def _piece(image: Image, word: Word, outline: Outline) -> Piece:
+    """A word that is cut keeps its text, but gets no vote."""
+    numeric, box = has_digits(word.text), outline.word.box
+    cut = word.score >= HOPELESS and is_cut(image, word, outline.sign_box, numeric=numeric)
+    start, end = ((x - box.x) / max(box.width, 1) for x in (word.box.x, word.box.right))
+    return Piece(Reading(word.text, 0.0 if cut else word.score, outline.size), start, end, cut)
 
 
 def _is_promising(outline: Outline) -> bool:
-    _, score, certainty = outline.track.verdict
-    return certainty is Certainty.PENDING and score >= CREDIBLE and not outline.track.cut
+    return not outline.track.at_edge and any(
+        certainty is Certainty.PENDING and score >= CREDIBLE and not piece.cut
+        for piece, (_, score, certainty) in outline.track.words
+    )
 
 
 def _promise(outline: Outline) -> float:

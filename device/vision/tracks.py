@@ -1,4 +1,4 @@
-"""One word followed from frame to frame, and when it is worth reading again."""
+"""One outline followed from frame to frame, and when it is worth reading again."""
 
 import math
 from collections import deque
@@ -9,10 +9,11 @@ from signcrf.arrays import Array, Image
 from signcrf.signs import Box, Word
 
 from .geometry import Spot
+from .pieces import Piece, Pieces, overall, spelling, vote_on_pieces
 from .places import Place
 from .sightings import Certainty
 from .spelling import alike, key
-from .votes import HOPELESS, TRIES, Reading, Verdict, vote
+from .votes import HOPELESS, TRIES, Reading, Verdict
 
 KEPT_READINGS = 6
 AGREED_GROWTH, ILLEGIBLE_GROWTH = 1.5, 1.15
@@ -30,9 +31,10 @@ class Track:
         self.spot = spot
         self.first_seen = self.seen = time
         self.verdict = Verdict()
-        self.cut = False
+        self.words = [(Piece(Reading("", 0.0, 0.0)), self.verdict)]
+        self.at_edge = False
         self.place: Place | None = None
-        self._readings: deque[Reading] = deque(maxlen=KEPT_READINGS)
+        self._readings: deque[Pieces] = deque(maxlen=KEPT_READINGS)
         self._read_at = time
         self._failures = 0
         self._in_full_view_at = self._beside_pillar_at = -math.inf
@@ -54,24 +56,24 @@ class Track:
         _, score, certainty = self.verdict
         if certainty in (Certainty.PENDING, Certainty.LIKELY):
             return True
-        growth = size / self._readings[-1].size
+        growth = size / self._readings[-1][0].reading.size
         if certainty is Certainty.AGREED:
             return growth >= AGREED_GROWTH or not self._looks_the_same(image, word.box)
         wait = RETRY_SECONDS * (1 if score > HOPELESS else 2) * max(self._failures - TRIES, 1)
         overdue = self.seen - self._read_at >= min(wait, LONGEST_RETRY_SECONDS)
         return overdue or growth >= ILLEGIBLE_GROWTH
 
-    def add(self, image: Image, word: Word, size: float) -> None:
+    def add(self, image: Image, box: Box, pieces: Pieces) -> None:
         """Count one reading. If an agreed word now looks like another, its votes lapse, unless
         the new text is a part of the old: that is a word half hidden."""
-        spelled, agreed = key(word.text), key(self.verdict.text)
+        spelled, agreed = spelling(pieces), key(self.verdict.text)
         related = alike(spelled, agreed) or (spelled and spelled in agreed)
         settled = self.verdict.certainty is Certainty.AGREED
-        if settled and not related and not self._looks_the_same(image, word.box):
+        if settled and not related and not self._looks_the_same(image, box):
             self._readings.clear()
-        self._readings.append(Reading(word.text, word.score, size))
+        self._readings.append(pieces)
         self._read_at = self.seen
-        self._likeness = _likeness(image, word.box, 0.0)
+        self._likeness = _likeness(image, box, 0.0)
         self._count()
 
     def absorb(self, earlier: "Track") -> None:
@@ -83,7 +85,8 @@ class Track:
         self._count()
 
     def _count(self) -> None:
-        self.verdict = vote(self._readings)
+        self.words = vote_on_pieces(self._readings)
+        self.verdict = overall([verdict for _, verdict in self.words])
         self._failures = 0 if self.verdict.certainty is Certainty.AGREED else self._failures + 1
 
     def _looks_the_same(self, image: Image, box: Box) -> bool:

@@ -27,6 +27,7 @@ def said(*args, **facts):
         ("Platform3", "Platform 3"),
         ("ZARA / SALE / 50% OFF", "Zara"),
         ("Trains to !Xq", "Trains"),
+        ("Tulips / Tulips", "Tulips"),
         ("KEEP OFF", "Keep off"),
         ("Bishan Walk", "Bishan Walk"),
         ("EXIT !\u51fa\u53e3", "Exit"),
@@ -40,7 +41,18 @@ def test_what_is_said(text, expected):
 @pytest.mark.parametrize(
     "text",
     [
-        *("SALE", "50% OFF", "$3.50", "3 FOR $20", "SALE / 50", "12:41", "xkcdq", "IIIII", "the"),
+        *(
+            "SALE",
+            "50% OFF",
+            "$3.50",
+            "3 FOR $20",
+            "SALE / 50",
+            "12:41",
+            "xkcdq",
+            "ab:cde",
+            "IIIII",
+            "the",
+        ),
         *("?EXIT", "~EXIT", "?NO EXIT", "!N0 / EXIT", "! EXIT", "EXIT ?ONLY", "!NO DOGS", "?214"),
     ],
 )
