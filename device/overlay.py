@@ -14,7 +14,7 @@ from signcrf.images import shrink
 
 from .app import Observer
 from .audio.speaker import Speech
-from .vision.geometry import Lens
+from .vision.geometry import Lens, Pose
 from .vision.glances import Glance
 from .vision.sightings import Certainty, Sighting, View
 
@@ -75,19 +75,21 @@ class Overlay(Observer):
         picture = PIL.Image.fromarray(shrink(glance.frame.image, *self._size)[..., ::-1])
         pen, lens = PIL.ImageDraw.Draw(picture), Lens(*self._size, glance.frame.fov)
         for sighting in self._sightings:
-            if sighting.pose.breaks != glance.pose.breaks:
-                continue
-            marks = [(w.spot, w.text, COLOURS[w.certainty]) for row in sighting.rows for w in row]
-            for spot, text, colour in marks or [(sighting.spot, "", "white")]:
-                box = lens.box(spot.carried(sighting.pose, glance.pose))
-                pen.rectangle((box.x, box.y, box.right, box.bottom), outline=colour, width=2)
-                self._label(pen, (box.right + 4, box.y), f"{text} #{sighting.place}", colour)
-        self._label(
-            pen, (8, self._size[1] - 28), f"{glance.frame.time:.1f} s  {self._caption}", "white"
-        )
+            if sighting.pose.breaks == glance.pose.breaks:
+                self._mark(pen, lens, sighting, glance.pose)
+        self._label(pen, (8, self._size[1] - 28), f"{glance.frame.time:.1f} s  {self._caption}")
         return np.ascontiguousarray(np.asarray(picture)[..., ::-1])
 
-    def _label(
-        self, pen: PIL.ImageDraw.ImageDraw, at: tuple[int, int], text: str, colour: str
+    def _mark(
+        self, pen: PIL.ImageDraw.ImageDraw, lens: Lens, sighting: Sighting, pose: Pose
     ) -> None:
-        pen.text(at, text, colour, self._font, stroke_width=2, stroke_fill="black")
+        outlines = [(word.spot, COLOURS[word.certainty]) for row in sighting.rows for word in row]
+        for spot, colour in outlines or [(sighting.spot, "white")]:
+            box = lens.box(spot.carried(sighting.pose, pose))
+            pen.rectangle((box.x, box.y, box.right, box.bottom), outline=colour, width=2)
+        box = lens.box(sighting.spot.carried(sighting.pose, pose))
+        text = " / ".join(" ".join(word.text for word in row) for row in sighting.rows)
+        self._label(pen, (box.x, box.bottom + 4), f"#{sighting.place} {text}")
+
+    def _label(self, pen: PIL.ImageDraw.ImageDraw, at: tuple[int, int], text: str) -> None:
+        pen.text(at, text, "white", self._font, stroke_width=2, stroke_fill="black")

@@ -8,7 +8,7 @@ from ..vision.sightings import Certainty, Sighting
 from ..vision.spelling import has_digits
 from .language import Language
 from .remarks import Rank, Remark
-from .tokens import Token, is_whole, keys_of, qualified
+from .tokens import Token, is_negated, is_whole, keys_of, qualified
 
 USUAL_WORDS = 4
 MOST_WORDS = 7
@@ -40,6 +40,8 @@ def summarise(sighting: Sighting, tokens: list[Token], language: Language) -> Re
         return None
     if sighting.looks < PATIENCE_LOOKS and _is_unfinished(tokens, said):
         return None
+    if not warnings and any(_is_partial(tokens, tokens[index]) for index in wayfinding):
+        return None
     numbers = {token.key for token in said if has_digits(token.key)}
     gist = frozenset(numbers | {tokens[i].key for i in (warnings | wayfinding) & chosen})
     if warnings:
@@ -64,7 +66,7 @@ def _reliable(tokens: Sequence[Token], language: Language) -> set[int]:
     }
     for span in language.words["reversible"].spans(keys_of(tokens)):
         whole = qualified(tokens, span, language)
-        negated = tokens[whole.start].key in language.words["negating_before"]
+        negated = is_negated(tokens, span, language)
         agreed = all(tokens[i].word.certainty is Certainty.AGREED for i in span)
         if not negated and not (agreed and is_whole(tokens, whole, language)):
             reliable -= set(whole)
@@ -148,6 +150,11 @@ def _echoes(tokens: Sequence[Token], chosen: set[int]) -> set[int]:
     """The second of two equal words in a row, as on a shelf of packets."""
     pairs = pairwise(sorted(chosen))
     return {b for a, b in pairs if tokens[a].key == tokens[b].key and tokens[b].key.isalpha()}
+
+
+def _is_partial(tokens: Sequence[Token], term: Token) -> bool:
+    """The "Station" of a distant "Station Road", which will be whole when it is nearer."""
+    return not term.word.clear and any(t.row == term.row and not t.trusted for t in tokens)
 
 
 def _is_unfinished(tokens: Sequence[Token], said: Sequence[Token]) -> bool:

@@ -17,10 +17,18 @@ def next_frame(camera, now):
     return frame
 
 
+def opened():
+    """A camera and its child process."""
+    others = set(multiprocessing.active_children())
+    camera = CameraProcess(PiCamera)
+    [child] = set(multiprocessing.active_children()) - others
+    return camera, child
+
+
 def test_frames_cross_from_the_child_and_nothing_is_left_running(moods):
-    with closing(CameraProcess(PiCamera)) as camera:
+    camera, child = opened()
+    with closing(camera):
         first, second = next_frame(camera, 100.0), next_frame(camera, 200.0)
-        [child] = multiprocessing.active_children()
     assert first.image[-1, -1].tolist() == [200, 120, 40]
     assert first.time <= 100 < second.time <= 200
     child.join(30)
@@ -35,8 +43,8 @@ def test_the_childs_error_reaches_the_parent(moods):
 
 @pytest.mark.parametrize("mood", ["stuck", "loose"])
 def test_a_failed_camera_never_blocks_the_loop_and_is_replaced(moods, mood):
-    with closing(CameraProcess(PiCamera)) as camera:
-        [child] = multiprocessing.active_children()
+    camera, child = opened()
+    with closing(camera):
         (moods / mood).touch()
         quiet_polls = 0
         while quiet_polls < 40:

@@ -76,6 +76,11 @@ def test_half_of_no_exit_is_not_an_exit():
     assert said("NO EXIT", clear=False) == ["No exit, left"]
 
 
+def test_a_distant_warning_is_said_but_half_a_street_name_waits():
+    assert said("FOOTPATH / CLOSED", clear=False) == ["Footpath closed, left"]
+    assert said("Station !Rc", clear=False) == []
+
+
 def test_a_long_sign_gives_its_prominent_words_and_keeps_a_small_qualifier():
     text = "Welcome to / GRAND CAFE / serving fine cakes since long ago"
     assert said(text, sizes=(1, 3, 1)) == ["Grand cafe, left"]
