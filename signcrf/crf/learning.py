@@ -2,7 +2,7 @@
 
 import logging
 from collections.abc import Callable, Sequence
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 from scipy.optimize import minimize
@@ -15,9 +15,12 @@ from . import trp
 from .lattice import Contrasts, Weights
 from .objectives import Case, Example, curvature, log_likelihood
 
-__all__ = ["Example", "Fit", "fit"]
+__all__ = ["Example", "Fit", "fit", "without_each_fold"]
 
-VARIANCES = (1e-4, 1e-3, 1e-2, 0.1, 1.0, 10.0, 100.0)
+NODE_VARIANCES = (1e-4, 1e-3, 1e-2, 0.1, 1.0, 10.0, 100.0)
+EDGE_VARIANCES = (1e-6, 1e-5, *NODE_VARIANCES)
+"""Real labels are so smooth that a loose prior learns couplings which swamp the cells."""
+CLEARLY_WORSE = 1.002
 BIAS_VARIANCE = 100.0
 """Signs are rare, and no prior should hide that."""
 FOLDS = 3
@@ -26,6 +29,8 @@ PASSES, STEPS_PER_PASS = 8, 30
 GRADIENT_TOLERANCE = 0.03
 """In standard deviations of the weights' posterior, near enough."""
 CURVATURE_IMAGES = 500
+
+Item = TypeVar("Item")
 
 
 class Fit(NamedTuple):
@@ -69,6 +74,11 @@ def fit(
     return Fit(best.weights(), node, edge)
 
 
+def without_each_fold(items: Sequence[Item]) -> list[list[Item]]:
+    """Item i belongs to fold i % FOLDS."""
+    return [[item for i, item in enumerate(items) if i % FOLDS != fold] for fold in range(FOLDS)]
+
+
 class _Climber:
     """The optimiser, which calls `on_step` after each pass over the images."""
 
@@ -81,11 +91,11 @@ class _Climber:
         """Choose the node variance with MaxEnt, then the edge variance."""
         if len(cases) < FOLDS:
             raise SigncrfError(f"training needs at least {FOLDS} labelled images")
-        nodes = [(variance, 0.0) for variance in VARIANCES]
+        nodes = [(variance, 0.0) for variance in NODE_VARIANCES]
         chosen, starts = self._search(cases, Objective.MAXENT, nodes, [zero] * FOLDS)
         if objective == Objective.MAXENT:
             return chosen
-        edges = [(chosen[0], variance) for variance in VARIANCES]
+        edges = [(chosen[0], variance) for variance in EDGE_VARIANCES]
         return self._search(cases, objective, edges, starts)[0]
 
     def _search(
@@ -97,16 +107,16 @@ class _Climber:
     ) -> tuple[tuple[float, float], list[Contrasts]]:
         """Loosen the prior until held-out images suffer. Each fold starts from its last fit."""
         chosen, least = candidates[0], np.inf
-        rests = [[c for i, c in enumerate(cases) if i % FOLDS != fold] for fold in range(FOLDS)]
         for variances in candidates:
             fits = [
                 self.maximise(rest, objective, variances, start)
-                for rest, start in zip(rests, starts, strict=True)
+                for rest, start in zip(without_each_fold(cases), starts, strict=True)
             ]
             loss = sum(_log_loss(case, fits[i % FOLDS]) for i, case in enumerate(cases))
-            if loss > least:
+            if loss < least:
+                chosen, least, starts = variances, loss, fits
+            elif loss > CLEARLY_WORSE * least:
                 break
-            chosen, least, starts = variances, loss, fits
         return chosen, starts
 
     def maximise(
