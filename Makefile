@@ -4,6 +4,7 @@ VENV ?= .venv
 PINS ?=
 BIN := $(VENV)/bin
 RUN_PACKAGES := python3-venv espeak-ng alsa-utils
+TEST_PACKAGES := libespeak-ng1 pulseaudio pulseaudio-utils libasound2-plugins
 export ORT_DISABLE_TELEMETRY := 1
 
 # Installs those of the named Debian packages that are missing. Other systems must bring their own.
@@ -23,6 +24,7 @@ demo: $(VENV)/has-run
 	$(BIN)/signcrf-device demo
 
 test: $(VENV)/has-test
+	$(call apt,$(TEST_PACKAGES))
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy

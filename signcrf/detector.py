@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import cv2
 import numpy as np
@@ -14,8 +15,10 @@ from .modelfile import Model, load_model
 from .precision import Precision
 from .signs import Box, Sign, Word
 
+if TYPE_CHECKING:
+    from .reading.reader import WordReader
+
 Locate = Callable[[Image, bool], list[Sign]]
-ReadWord = Callable[[Image, Word], list[Word]]
 
 
 @dataclass(frozen=True)
@@ -23,7 +26,7 @@ class Detector:
     """Finds signs in (height, width, 3) BGR images and, if its model can, reads them."""
 
     _locate: Locate
-    _read_word: ReadWord | None = None
+    _reader: "WordReader | None" = None
 
     @classmethod
     def load(
@@ -61,10 +64,12 @@ class Detector:
 
     @property
     def reads(self) -> bool:
-        return self._read_word is not None
+        return self._reader is not None
 
     def detect(self, image: Image, *, thorough: bool = False) -> list[Sign]:
-        return [self.read(image, sign) for sign in self.locate(image, thorough=thorough)]
+        """Locate and read, and drop the faint regions in which reading finds no lettering."""
+        signs = [self.read(image, sign) for sign in self.locate(image, thorough=thorough)]
+        return list(filter(self._reader.confirms, signs)) if self._reader else signs
 
     def locate(self, image: Image, *, thorough: bool = False) -> list[Sign]:
         """Signs with their words outlined but not read. `thorough` also finds lettering half
@@ -80,17 +85,16 @@ class Detector:
 
     def read(self, image: Image, sign: Sign) -> Sign:
         """The same sign with its words read from `image`, at full resolution."""
-        if not (read_word := self._read_word):
+        if self._reader is None:
             return sign
-        rows = (tuple(w for word in row for w in read_word(image, word)) for row in sign.rows)
-        return replace(sign, rows=tuple(rows))
+        return replace(sign, rows=tuple(self._reader.read_row(image, row) for row in sign.rows))
 
     def _warm_up(self) -> None:
         blank = np.zeros((32, 64, 3), np.uint8)
         self.locate(blank)
-        if self._read_word:
-            ribbon = np.linspace([[0, 0], [0, 32]], [[64, 0], [64, 32]], 7)
-            self._read_word(blank, Word(Box(0, 0, 64, 32), ribbon))
+        if self._reader:
+            ribbon = np.array([[[0.0, 0], [0, 32]], [[64, 0], [64, 32]]])
+            self._reader.read_row(blank, [Word(Box(0, 0, 64, 32), ribbon)])
 
 
 # Each kind of model imports only what it runs: that is most of a cold start.
@@ -111,7 +115,7 @@ def _paper_stage(model: Model, inference: Inference) -> Locate:
 
 def _network_stages(
     model: Model, inference: Inference, threads: int, reader: Path | None, precision: Precision
-) -> tuple[Locate, ReadWord]:
+) -> tuple[Locate, "WordReader"]:
     from .features.network import SignNetwork
     from .locating import NetworkLocator
     from .reading.lexicon import Lexicon
@@ -135,4 +139,4 @@ def _network_stages(
         float(settings["least_legibility"]),
         float(settings["sure"]),
     )
-    return locator, word_reader.read
+    return locator, word_reader

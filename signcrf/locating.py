@@ -24,6 +24,7 @@ LARGE_WORD = 64
 """Pixels of height beyond which a word is better outlined in the next smaller picture."""
 SMALLEST_PIECE = 0.25
 """An outline lower than this share of a large word is a word of its own, not a piece of it."""
+FINER_IS_BETTER = 0.8
 
 
 @dataclass(frozen=True)
@@ -86,10 +87,10 @@ def _merged(fine: list[Outline], large: Sequence[Outline]) -> list[Outline]:
             if _height(piece) > SMALLEST_PIECE * _height(word)
             and cv2.pointPolygonTest(edge, piece.ribbon.mean(axis=(0, 1)).tolist(), False) > 0
         ]
-        found = sum(p.legibility * _height(p) * ribbons.length(p.ribbon) for p in pieces)
-        if word.legibility * _height(word) * ribbons.length(word.ribbon) * PREFER > found:
+        if FINER_IS_BETTER * _weight(word) > sum(map(_weight, pieces)):
             fine = [*(piece for piece in fine if piece not in pieces), word]
     return fine
 
 
-PREFER = 0.8
+def _weight(outline: Outline) -> float:
+    return outline.legibility * _height(outline) * ribbons.length(outline.ribbon)

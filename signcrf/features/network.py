@@ -55,14 +55,15 @@ class SignNetwork:
 
     def __call__(self, image: Image, scale: float) -> Maps:
         """Look at `image` resized by about `scale`."""
-        resized = resize_for_network(image, scale)
+        resized = network_input(image, scale)
         cores, shapes, cells = self._session.run(None, {"image": resized[None]})
         return Maps(cores[0, 0], shapes[0], cells[0], np.divide(resized.shape, image.shape)[1::-1])
 
 
-def resize_for_network(image: Image, scale: float) -> Image:
+def network_input(image: Image, scale: float) -> Image:
+    """Resized, with an unused fourth channel: integer convolutions are much faster on fours."""
     width, height = (max(round(side * scale / SIDE_STEP), 1) for side in image.shape[1::-1])
-    return shrink(image, width * SIDE_STEP, height * SIDE_STEP)
+    return cv2.cvtColor(shrink(image, width * SIDE_STEP, height * SIDE_STEP), cv2.COLOR_BGR2BGRA)
 
 
 def sigmoid(logits: Array) -> Array:

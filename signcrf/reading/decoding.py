@@ -5,6 +5,7 @@ import unicodedata
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 from operator import itemgetter
 
 import numpy as np
@@ -16,6 +17,7 @@ LEAST_PROBABILITY = 0.01
 LEAST_SHARE_OF_BEST = 0.002
 TEMPERATURE = 1.5
 """The recogniser is too sure of itself on street photographs."""
+JOINERS = ("&", "-", "/")
 ARROWS = re.compile("[\u2190-\u21ff\u2794-\u27bf\u2b05-\u2b0d]")
 O_IN_A_NUMBER = re.compile(r"(?<=\d)[Oo]+(?![^\W\d_])|(?<![^\W\d_])O+(?=\d)")
 
@@ -45,23 +47,31 @@ def softened(probabilities: Array) -> Array:
 
 
 def decode(probabilities: Array, alphabet: Sequence[str]) -> Iterator[Token]:
-    """Split the likeliest path at its spaces. Pieces without a letter or digit are left out."""
+    """Split the likeliest path at its spaces. Punctuation alone counts only between words."""
     best = probabilities.argmax(axis=1)
-    spaces = np.flatnonzero(best == len(alphabet) - 1).tolist()
-    for first, last in zip([-1, *spaces], [*spaces, len(best)], strict=True):
-        steps = [
-            t for t in range(first + 1, last) if best[t] and (t == 0 or best[t] != best[t - 1])
-        ]
+    for first, last in word_spans(best, alphabet):
+        steps = character_steps(best, first, last)
         seen = "".join(alphabet[best[t]] for t in steps)
         text = zeros_in_numbers(_without_strays(seen))
-        if spelling(text) or text == "&":
-            spellings = _spellings(probabilities[first + 1 : last], alphabet)
+        if spelling(text) or (text in JOINERS and first > 0 and last < len(best)):
+            spellings = _spellings(probabilities[first:last], alphabet)
             spellings[spelling(text)] = max(
                 spellings[spelling(text)], spellings.pop(spelling(seen), 0)
             )
             weakest = min(probabilities[t, best[t]] for t in steps)
-            start, end = max(first + 0.5, 0) / len(best), min((last + 0.5) / len(best), 1)
+            start, end = max(first - 0.5, 0) / len(best), min((last + 0.5) / len(best), 1)
             yield Token(text, dict(spellings), float(weakest), start, end)
+
+
+def word_spans(path: Array, alphabet: Sequence[str]) -> list[tuple[int, int]]:
+    """The ranges of steps between the spaces of a path through the classes."""
+    spaces = np.flatnonzero(path == len(alphabet) - 1).tolist()
+    return [(before + 1, after) for before, after in pairwise([-1, *spaces, len(path)])]
+
+
+def character_steps(path: Array, first: int, last: int) -> list[int]:
+    """The steps at which a character begins."""
+    return [t for t in range(first, last) if path[t] and (t == 0 or path[t] != path[t - 1])]
 
 
 def zeros_in_numbers(text: str) -> str:

@@ -26,6 +26,9 @@ class Lexicon:
     def array(self) -> Array:
         return np.frombuffer(" ".join(self._ranks).encode(), np.uint8)
 
+    def __contains__(self, word: str) -> bool:
+        return word in self._ranks
+
     def odds(self, word: str) -> float:
         """How much likelier this spelling is than one that is no known word."""
         if word not in self._ranks:

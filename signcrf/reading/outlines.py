@@ -21,6 +21,8 @@ from . import ribbons
 CORE_LOGIT = 0.4
 FAINTEST = 0.15
 """Outlines less legible than this are nearly all false."""
+BRIDGE, BRIDGE_LOGIT = 7, -1.5
+"""Cores up to so many points apart along a row are one word, if the gap is this doubtful."""
 FEWEST_CORE_POINTS = 4
 STATIONS = np.linspace(-1, 1, ribbons.RUNGS)
 BEND = 0.15
@@ -41,8 +43,7 @@ def outline_words(maps: Maps, regions: Regions, lowest: float = 0) -> Iterator[O
 
     Those under `lowest` high, in the picture's pixels, are passed over.
     """
-    marked = (maps.cores > CORE_LOGIT).view(np.uint8)
-    count, index, boxes, _ = cv2.connectedComponentsWithStats(marked, connectivity=4)
+    count, index, boxes, _ = cv2.connectedComponentsWithStats(_marked(maps.cores), connectivity=4)
     for word in range(1, count):
         left, top, width, height, area = boxes[word]
         if area < FEWEST_CORE_POINTS:
@@ -67,6 +68,12 @@ def outline_words(maps: Maps, regions: Regions, lowest: float = 0) -> Iterator[O
         yield Outline(ribbon, legibility, float(regions.scores[cells].mean()))
 
 
+def _marked(cores: Array) -> Array:
+    sure = cores > CORE_LOGIT
+    bridged = cv2.morphologyEx(sure.view(np.uint8), cv2.MORPH_CLOSE, np.ones((1, BRIDGE), np.uint8))
+    return (bridged.view(bool) & (cores > BRIDGE_LOGIT)).view(np.uint8)
+
+
 def _ribbon(points: Array, strength: Array, shapes: Array) -> Array:
     weights = strength / strength.sum()
     centre, mean_shape = weights @ points, weights @ shapes
@@ -86,7 +93,7 @@ def _ribbon(points: Array, strength: Array, shapes: Array) -> Array:
     halves = _rungs(fitted[:, 1:]) / 2
     halves *= np.where(halves @ rung < 0, -1, 1)[:, None]
     core = ribbons.upright(np.stack([line - halves, line + halves], axis=1))
-    return ribbons.resized(core, 1, min(ribbons.CORE_INSET, 1.5 * reach / height))
+    return ribbons.regrown(core)
 
 
 def _rungs(shapes: Array) -> Array:

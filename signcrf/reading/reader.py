@@ -1,22 +1,31 @@
 """Reads an outlined word, and says how likely the reading is to be right."""
 
 import math
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
 
 from ..arrays import Array, Image
 from ..features.network import sigmoid
-from ..signs import Word
+from ..signs import Sign, Word
 from . import ribbons
 from .decoding import Token, decode, softened, spelling
 from .lexicon import Lexicon
 from .recogniser import Recogniser
+from .spacing import respaced
 
-MARGIN_HEIGHT, MARGIN_ENDS = 1.0, 0.1
-DOUBT = (0.05, 0.7)
-DIG = True
+MARGIN = 0.07
+"""Added at each end of a crop, in word heights."""
+CHARACTER_WIDTH = 0.5
+"""In word heights, for lettering seen from the front."""
+SQUEEZED = 1.3
+SHORT_WORD, CLEAR_WORD = 2.0, 0.8
+NUMBER_GAP = 1.0
+LETTERING, PLAIN_WORD = 0.1, 0.8
+HOPELESS, SETTLED_WORD, SETTLED_NUMBER = 0.15, 0.7, 0.9
+"""Shares of the probability that decide whether a second look can help."""
 EVIDENCE = (
     "share", "unaided", "weakest", "legibility", "known", "commonness", "length",
     "one character", "two characters", "number", "mixed", "seen twice", "seen otherwise", "bias",
@@ -42,7 +51,8 @@ class Reading:
 
 @dataclass(frozen=True)
 class WordReader:
-    """`calibration` weighs the evidence into log odds; `sure` is the score needed to speak."""
+    """Words below `least_legibility` are not worth the time. `calibration` weighs a reading's
+    evidence into log odds, and `sure` is the score that it needs to be spoken."""
 
     recogniser: Recogniser
     lexicon: Lexicon
@@ -54,62 +64,97 @@ class WordReader:
         if self.calibration.shape != (len(EVIDENCE),):
             raise ValueError(f"its calibration does not have {len(EVIDENCE)} weights")
 
-    def read(self, image: Image, word: Word) -> list[Word]:
-        """The words in this outline: usually one, and the unread word itself if none."""
+    def read_row(self, image: Image, row: Sequence[Word]) -> tuple[Word, ...]:
+        """Read a row's outlines. Each gives one word or several, or stays unread."""
+        words: list[Word] = []
+        for outline in row:
+            found = self._read(image, outline) if self.worth_reading(outline, row) else [outline]
+            if words and _may_be_one_number(words[-1], found[0]):
+                found[:1] = self._read_as_one(image, words.pop(), found[0])
+            words += found
+        return tuple(words)
+
+    def confirms(self, sign: Sign) -> bool:
+        """Whether a sign that has been read is still believed: by the recogniser, or plainly."""
+        return any(w.score >= LETTERING or w.legibility >= PLAIN_WORD for w in sign.words)
+
+    def worth_reading(self, word: Word, row: Sequence[Word]) -> bool:
+        """A short word beside a clear one costs little, and is often its number or its "No"."""
+        if ribbons.aspect(word.ribbon) < SHORT_WORD and any(w.legibility > CLEAR_WORD for w in row):
+            return True
+        return word.legibility >= self.least_legibility
+
+    def _read_as_one(self, image: Image, first: Word, second: Word) -> list[Word]:
+        """Only the recogniser, seeing both, can tell 21 4 from 214 or from 21-4."""
+        ribbon = ribbons.joined(first.ribbon, second.ribbon)
+        legibility = max(first.legibility, second.legibility)
+        return self._read(image, Word(ribbons.box(ribbon, image), ribbon, legibility))
+
+    def _read(self, image: Image, word: Word) -> list[Word]:
         words = []
         for reading in self.readings(image, word):
             score = float(sigmoid(reading.evidence @ self.calibration))
-            box = ribbons.box(reading.ribbon, image)
-            words.append(
-                Word(box, reading.ribbon, word.legibility, reading.text, score, score >= self.sure)
-            )
+            box, sure = ribbons.box(reading.ribbon, image), score >= self.sure
+            words.append(Word(box, reading.ribbon, word.legibility, reading.text, score, sure))
+        for i, joiner in enumerate(words):
+            if not spelling(joiner.text) and not (
+                0 < i < len(words) - 1 and words[i - 1].sure and words[i + 1].sure
+            ):
+                words[i] = replace(joiner, sure=False)
         return words or [word]
 
     def readings(self, image: Image, word: Word) -> list[Reading]:
-        """A quick look, and then a careful one at numbers and at words left in doubt."""
-        if word.legibility < self.least_legibility:
-            return []
-        look = first = self._look(image, word, quick=True)
-        if self.recogniser.any_height and any(map(_needs_second_look, first)):
-            look = self._look(image, word, quick=False)
-        earlier = None if look is first else {spelling(choice.text) for choice in first}
-        return [self._reading(choice, word, earlier) for choice in look]
+        """A quick look, then a careful one at a doubtful number or squeezed word."""
+        ribbon = ribbons.resized(word.ribbon, 1, MARGIN)
+        first = self._choices(self.recogniser(image, ribbon, quick=True))
+        natural = sum(len(choice.text) for choice in first) * CHARACTER_WIDTH
+        squeeze = natural / ribbons.aspect(ribbon)
+        if not any(_in_doubt(choice, squeeze) for choice in first):
+            return [self._reading(choice, word, None) for choice in first]
+        second = self._choices(self.recogniser(image, ribbon, quick=False, stretch=max(squeeze, 1)))
+        earlier = {spelling(choice.text) for choice in first}
+        return [self._reading(choice, word, earlier) for choice in second]
 
-    def _look(self, image: Image, word: Word, quick: bool) -> list[Choice]:
-        ribbon = ribbons.resized(word.ribbon, MARGIN_HEIGHT, MARGIN_ENDS)
-        probabilities = softened(self.recogniser(image, ribbon, quick=quick))
-        tokens = decode(probabilities, self.recogniser.alphabet)
+    def _choices(self, probabilities: Array) -> list[Choice]:
+        alphabet = self.recogniser.alphabet
+        tokens = decode(respaced(softened(probabilities), alphabet, self.lexicon), alphabet)
         return [Choice(token, *self.lexicon.choose(token)) for token in tokens]
 
     def _reading(self, choice: Choice, word: Word, earlier: set[str] | None) -> Reading:
         token, text, share = choice
         letters = spelling(text)
         odds = self.lexicon.odds(letters) if len(letters) > 1 else 1
-        evidence = [
-            _logit(share),
-            _logit(token.spellings[letters]),
-            _logit(token.weakest),
-            _logit(word.legibility),
-            odds > 1,
-            math.log(odds),
-            math.log(max(len(letters), 1)),
-            len(letters) == 1,
-            len(letters) == 2,
-            letters.isdigit(),
-            not letters.isdigit() and not letters.isalpha(),
-            earlier is not None and letters in earlier,
-            earlier is not None and letters not in earlier,
-            1,
-        ]
+        evidence = {
+            "share": _logit(share),
+            "unaided": _logit(token.spellings[letters]),
+            "weakest": _logit(token.weakest),
+            "legibility": _logit(word.legibility),
+            "known": odds > 1,
+            "commonness": math.log(odds),
+            "length": math.log(max(len(letters), 1)),
+            "one character": len(letters) == 1,
+            "two characters": len(letters) == 2,
+            "number": letters.isdigit(),
+            "mixed": not letters.isdigit() and not letters.isalpha(),
+            "seen twice": earlier is not None and letters in earlier,
+            "seen otherwise": earlier is not None and letters not in earlier,
+            "bias": 1,
+        }
         ribbon = ribbons.sample(word.ribbon, np.linspace(token.start, token.end, ribbons.RUNGS))
-        return Reading(text, ribbon, np.array(evidence))
+        return Reading(text, ribbon, np.array([evidence[name] for name in EVIDENCE]))
 
 
-def _needs_second_look(choice: Choice) -> bool:
-    hopeless, settled = DOUBT
-    return choice.share > hopeless and (
-        choice.share < settled or (DIG and any(map(str.isdigit, choice.text)))
-    )
+def _may_be_one_number(first: Word, second: Word) -> bool:
+    if not (spelling(first.text)[-1:].isdigit() and spelling(second.text)[:1].isdigit()):
+        return False
+    gap = np.hypot(*(second.ribbon[0] - first.ribbon[-1]).mean(axis=0))
+    return gap < NUMBER_GAP * ribbons.heights(first.ribbon).mean()
+
+
+def _in_doubt(choice: Choice, squeeze: float) -> bool:
+    if squeeze > SQUEEZED and choice.share < SETTLED_WORD:
+        return True
+    return any(map(str.isdigit, choice.text)) and HOPELESS < choice.share < SETTLED_NUMBER
 
 
 def _logit(probability: float) -> float:

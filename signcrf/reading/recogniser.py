@@ -22,7 +22,7 @@ DERIVE = (sys.executable, "-P", "-m", "signcrf.reading.derive")
 DERIVED_VERSION = 1
 """Raise this when `derive` changes what it writes."""
 NATIVE_HEIGHT = 48
-QUICK_HEIGHT, QUICK_STRETCH = 32, 1.3
+QUICK_HEIGHT, QUICK_STRETCH = 32, 1.15
 """The derived forms read lower crops almost as well, provided that they keep their width."""
 
 
@@ -58,12 +58,12 @@ class Recogniser:
             )
         return cls(session, ("", *characters, " "), any_height=False)
 
-    def __call__(self, image: Image, ribbon: Array, *, quick: bool = True) -> Array:
-        """(steps along the ribbon, classes) probabilities."""
+    def __call__(self, image: Image, ribbon: Array, *, quick: bool, stretch: float = 1.0) -> Array:
+        """(steps along the ribbon, classes) probabilities. `stretch` widens the crop."""
         if quick and self.any_height:
-            crop = straighten(image, ribbon, QUICK_HEIGHT, QUICK_STRETCH)
+            crop = straighten(image, ribbon, QUICK_HEIGHT, QUICK_STRETCH * stretch)
         else:
-            crop = straighten(image, ribbon, NATIVE_HEIGHT)
+            crop = straighten(image, ribbon, NATIVE_HEIGHT, stretch)
         planes = np.ascontiguousarray(crop.transpose(2, 0, 1)[None], np.float32) / 127.5 - 1
         return self.session.run(None, {self.session.get_inputs()[0].name: planes})[0][0]
 

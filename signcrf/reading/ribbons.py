@@ -12,8 +12,8 @@ from ..signs import Box
 RUNGS = 7
 CORE_HEIGHT = 0.45
 """The share of a word's height that the network marks, so that neighbours stay apart."""
-CORE_INSET = 0.25
-"""How far the marked core stops short of each end, in word heights."""
+CORE_INSET, MOST_INSET = 0.25, 0.15
+"""The core stops short of each end by so many word heights, up to this share of the length."""
 
 
 def heights(ribbon: Array) -> Array:
@@ -24,6 +24,11 @@ def heights(ribbon: Array) -> Array:
 def length(ribbon: Array) -> float:
     """The length of the centre line."""
     return float(np.hypot(*np.diff(ribbon.mean(axis=1), axis=0).T).sum())
+
+
+def aspect(ribbon: Array) -> float:
+    """The length in word heights."""
+    return max(length(ribbon), 1e-3) / max(float(heights(ribbon).mean()), 1e-3)
 
 
 def polygon(ribbon: Array) -> Array:
@@ -49,10 +54,26 @@ def sample(ribbon: Array, positions: Array) -> Array:
 
 def resized(ribbon: Array, height: float, ends: float) -> Array:
     """Scale the rungs by `height` and move each end outwards by `ends` word heights."""
-    reach = max(ends * float(heights(ribbon).mean()) / max(length(ribbon), 1e-3), -0.3)
+    reach = ends / aspect(ribbon)
     moved = sample(ribbon, np.linspace(-reach, 1 + reach, len(ribbon)))
     centre = moved.mean(axis=1, keepdims=True)
     return centre + (moved - centre) * height
+
+
+def core(ribbon: Array) -> Array:
+    """The part of a word that the network marks."""
+    return resized(ribbon, CORE_HEIGHT, -min(CORE_INSET, MOST_INSET * aspect(ribbon)))
+
+
+def regrown(ribbon: Array) -> Array:
+    """Give back the ends that `core` took from a ribbon of full height."""
+    return resized(ribbon, 1, min(CORE_INSET, MOST_INSET / (1 - 2 * MOST_INSET) * aspect(ribbon)))
+
+
+def joined(first: Array, second: Array) -> Array:
+    """One ribbon from the start of `first` to the end of `second`."""
+    rungs = np.concatenate([first[:-1], second[1:]])
+    return np.stack([_evenly(rungs[:, 0]), _evenly(rungs[:, 1])], axis=1)
 
 
 def from_polygon(points: Array, characters: int = 0) -> Array:

@@ -1,10 +1,13 @@
 """Writes the trained network as ONNX graphs, in float and in int8."""
 
+import logging
 import warnings
 from collections.abc import Iterable
+from copy import deepcopy
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+import onnx
 import torch
 from torch import Tensor, nn
 
@@ -17,11 +20,13 @@ OUTPUTS = ["cores", "shapes", "cells"]
 
 
 class _Deployed(nn.Module):
-    """Takes pixels as OpenCV holds them, and gives the outputs that `Maps` describes."""
+    """Takes `network_input`'s pixels, and gives the outputs that `Maps` describes."""
 
     def __init__(self, network: Network) -> None:
         super().__init__()
-        self.network = network
+        self.network = deepcopy(network)
+        first = self.network.stem[0][0]
+        first.weight = nn.Parameter(nn.functional.pad(first.weight, (0, 0, 0, 0, 0, 1)))
 
     def forward(self, image: Tensor) -> tuple[Tensor, Tensor, Tensor]:
         cores, shapes, cells, cell_logits = self.network(image.permute(0, 3, 1, 2).float())
@@ -44,7 +49,7 @@ def export_graphs(network: Network, calibration: Iterable[Image]) -> dict[str, b
         floats, integers = Path(folder) / "float.onnx", Path(folder) / "int8.onnx"
         torch.onnx.export(
             _Deployed(network).eval(),
-            (torch.zeros(1, 64, 64, 3, dtype=torch.uint8),),
+            (torch.zeros(1, 64, 64, 4, dtype=torch.uint8),),
             floats,
             input_names=["image"],
             output_names=OUTPUTS,
@@ -52,17 +57,27 @@ def export_graphs(network: Network, calibration: Iterable[Image]) -> dict[str, b
             opset_version=17,
             dynamo=False,
         )
+        logging.disable(logging.WARNING)  # It advises a step that the export has already done.
         quantize_static(
             floats,
             integers,
             _Calibration(calibration),
             op_types_to_quantize=["Conv", "Relu", "Add", "Resize", "MaxPool"],
-            nodes_to_exclude=[
-                "/network/stem/stem.0/stem.0.0/Conv",
-                "/network/stem/stem.0/stem.0.2/Relu",
-            ],
             per_channel=True,
             reduce_range=True,  # With eight-bit weights, AVX2's paired products overflow.
             activation_type=QuantType.QUInt8,
         )
-        return {Precision.FLOAT: floats.read_bytes(), Precision.INT8: integers.read_bytes()}
+        logging.disable(logging.NOTSET)
+        return {Precision.FLOAT: floats.read_bytes(), Precision.INT8: _fed_bytes(integers)}
+
+
+def _fed_bytes(file: Path) -> bytes:
+    """The pixels are 8-bit already: skip their trip through floating point."""
+    model = onnx.load(file)
+    nodes = model.graph.node
+    cast = next(node for node in nodes if node.op_type == "Cast")
+    quantise = next(node for node in nodes if node.input[:1] == cast.output)
+    next(node for node in nodes if node.input[:1] == quantise.output).input[0] = cast.input[0]
+    nodes.remove(cast)
+    nodes.remove(quantise)
+    return model.SerializeToString()

@@ -67,7 +67,13 @@ def _judged_evidence(
 ) -> Iterator[tuple[Array, bool]]:
     if any(region.legible and not region.text for region in labels.regions):
         return  # Without transcriptions, right readings would count as wrong.
-    words = [word for sign in locate(pixels) for word in sign.words]
+    words = [
+        word
+        for sign in locate(pixels)
+        for row in sign.rows
+        for word in row
+        if reader.worth_reading(word, row)
+    ]
     readings = [reading for word in words for reading in reader.readings(pixels, word)]
     lines = [Line(ribbons.box(reading.ribbon, pixels), reading.text, 1) for reading in readings]
     for reading, verdicts in zip(readings, judge_words(labels, lines, shortest=1), strict=True):

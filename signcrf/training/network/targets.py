@@ -10,6 +10,8 @@ from ...features.network import TYPICAL_HEIGHT
 from ...reading import ribbons
 
 SMALLEST_LEGIBLE = 6.0
+SHORT_WORD = 1.6
+"""In heights. ICDAR marks short words illegible however clear they are."""
 SUBPIXEL_BITS = 3
 
 
@@ -34,17 +36,20 @@ def draw_targets(words: list[tuple[Array, bool]], size: int) -> Targets:
     legible = []
     for ribbon, readable in words:
         height = float(ribbons.heights(ribbon).mean())
-        core = ribbons.polygon(ribbons.resized(ribbon, ribbons.CORE_HEIGHT, -ribbons.CORE_INSET))
+        core = ribbons.polygon(ribbons.core(ribbon))
         if readable and height >= SMALLEST_LEGIBLE:
             legible.append((ribbon, core, height))
         else:
             _fill(known, ribbons.polygon(ribbon), 255)
-            _fill(doubtful, core, 255)
+            if height < SMALLEST_LEGIBLE or ribbons.aspect(ribbon) > SHORT_WORD:
+                _fill(doubtful, core, 255)
     unknown_cells = _reduced(known, 16) > 0
     weights[_reduced(known, 2) > 0] = 0
-    # Small words last, and weighted up: each word should count about the same.
+    # Small words last. They and short ones are weighted up: each word should count about the same.
     for ribbon, core, height in sorted(legible, key=lambda word: -word[2]):
-        weight = float(np.clip(2 * TYPICAL_HEIGHT / height, 0.4, 3))
+        weight = float(
+            np.clip(2 * TYPICAL_HEIGHT / height, 0.4, 3) * np.clip(2 / ribbons.aspect(ribbon), 1, 3)
+        )
         _fill(weights, ribbons.polygon(ribbon) / 2, weight)
         _fill(touched, ribbons.polygon(ribbon), 255)
         _fill(cores, core, 255)

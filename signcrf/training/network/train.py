@@ -12,7 +12,7 @@ from safetensors.torch import load_file, save
 from ...atomic import write_atomically
 from ...choices import Features, Inference, Objective
 from ...errors import SigncrfError
-from ...features.network import SignNetwork, resize_for_network
+from ...features.network import SignNetwork, network_input
 from ...images import read_image
 from ...locating import NetworkLocator, working_scale
 from ...modelfile import Model
@@ -32,10 +32,10 @@ RANGE_IMAGES = 24
 
 # Operating points, chosen on the held-out photographs of the shipped model's training sets.
 WORKING_PIXELS = 896 * 512
-SIGN_LOG_ODDS = 0.5
-LEAST_PRESENCE = 0.4
-LEAST_LEGIBILITY = 0.3
-SURE = 0.6
+SIGN_LOG_ODDS = 1.0
+LEAST_PRESENCE = 0.5
+LEAST_LEGIBILITY = 0.5
+SURE = 0.4
 INFERENCE = Inference.MAP
 
 
@@ -110,7 +110,7 @@ def _finish(
     samples = (read_image(image.path, upright=False) for image in spread)
     graphs = export_graphs(
         network,
-        (resize_for_network(image, working_scale(image, WORKING_PIXELS)) for image in samples),
+        (network_input(image, working_scale(image, WORKING_PIXELS)) for image in samples),
     )
     frozen = SignNetwork(graphs[Precision.INT8])
     scenes = material.held_out_scenes(held_out, rendering.held_out)

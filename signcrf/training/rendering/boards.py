@@ -17,6 +17,8 @@ T = TypeVar("T")
 
 LETTER_SIZE = 48
 LABEL_MARGIN = 0.1
+PLATE_SHARE = 0.35
+"""Door plates with a lone number, which the photographs hardly ever label."""
 SIGN_WORDS = (  # noqa: SIM905
     "exit way out no entry only emergency fire door toilets wc men women ladies gents lift stairs "
     "platform gate room rooms floor level pharmacy chemist bank atm cafe bar hotel taxi bus stop "
@@ -62,13 +64,12 @@ def _draw_rows(random: Generator, materials: Materials, draw: ImageDraw.ImageDra
     face = pick(random, pick(random, materials.font_families))
     case = pick(random, [str.upper, str.upper, str.title, str.title, str.lower])
     tracking = random.uniform(0.05, 0.35) if random.random() < 0.15 else 0.0
-    wordless = random.random() < 0.12
     words, y = [], 30.0
-    for row in range(pick(random, [1, 1, 1, 2, 2, 3, 4])):
+    for row, items in enumerate(_contents(random, materials)):
         size = LETTER_SIZE if row == 0 else pick(random, [30, 38, LETTER_SIZE, LETTER_SIZE])
         letters, icons = font(face, size), font(materials.icon_font, size)
         x, y = random.uniform(20, 40), y + size * random.uniform(1.0, 1.5)
-        for item in _row_items(random, materials, wordless):
+        for item in items:
             if item in ARROWS + PICTOGRAMS:
                 draw.text((x, y), item, 255, icons, "ls")
                 x += icons.getlength(item) + size * random.uniform(0.25, 0.7)
@@ -84,24 +85,45 @@ def _draw_rows(random: Generator, materials: Materials, draw: ImageDraw.ImageDra
     return words
 
 
+def _contents(random: Generator, materials: Materials) -> list[list[str]]:
+    if random.random() < PLATE_SHARE:
+        return [[_number(random)]]
+    wordless, rows = random.random() < 0.12, pick(random, [1, 1, 1, 2, 2, 3, 4])
+    return [_row_items(random, materials, wordless) for _ in range(rows)]
+
+
 def _row_items(random: Generator, materials: Materials, wordless: bool) -> list[str]:
     icons = list(ARROWS + PICTOGRAMS)
     if wordless:
         return [pick(random, icons) for _ in range(random.integers(1, 5))]
-    items = [_word(random, materials) for _ in range(pick(random, [1, 1, 2, 2, 3]))]
+    items = [_word(random, materials) for _ in range(pick(random, [0, 1, 1, 1, 2, 2, 3]))]
+    if not items or random.random() < 0.35:
+        items.insert(pick(random, [0, len(items), len(items)]), _number(random))
     if random.random() < 0.3:
         items.insert(pick(random, [0, len(items)]), pick(random, icons))
     return items
 
 
 def _word(random: Generator, materials: Materials) -> str:
-    kind = random.random()
-    if kind < 0.7:
-        return pick(random, SIGN_WORDS if kind < 0.4 else materials.words)
+    return pick(random, SIGN_WORDS if random.random() < 0.55 else materials.words)
+
+
+def _number(random: Generator) -> str:
     number, digit = random.integers(100, 1000), random.integers(10)
     letter = pick(random, list("ABCDEG"))
-    forms = [digit, digit, number, number, number // 10, f"{number}{digit}", f"{number}{letter}"]
-    return str(pick(random, [*forms, f"{letter}{digit}", f"{number}-{number + 19}"]))
+    forms = [
+        *[digit] * 7,
+        number,
+        number,
+        *[number // 10] * 2,
+        f"{number}{digit}",
+        f"{number}{letter}",
+    ]
+    return str(
+        pick(
+            random, [*forms, f"{letter}{digit}", f"{number}-{number + 19}", f"{digit}-{digit + 4}"]
+        )
+    )
 
 
 def _label(text: str, left: float, top: float, right: float, bottom: float) -> Region:

@@ -1,0 +1,62 @@
+"""The real recogniser on outlines given by the test."""
+
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from signcrf.modelfile import load_model
+from signcrf.precision import Precision
+from signcrf.reading import ribbons
+from signcrf.reading.lexicon import Lexicon
+from signcrf.reading.reader import WordReader
+from signcrf.reading.recogniser import Recogniser
+from signcrf.signs import Box, Sign, Word
+from tests.lettering import board, straight
+
+
+@pytest.fixture(scope="module")
+def reader():
+    arrays = load_model("default").arrays
+    lexicon = Lexicon.from_array(arrays["lexicon"])
+    return WordReader(Recogniser.default(Precision.AUTO), lexicon, arrays["calibration"], 0.5, 0.5)
+
+
+def read(reader, text, *legibilities):
+    """Read `text` through as many outlines as `legibilities`, cut at its widest gaps."""
+    image = board(text, frame=(500, 90))
+    inked = np.flatnonzero((image[30:60, :, 0] < 60).any(axis=0))
+    gaps = np.sort(np.argsort(-np.diff(inked))[: len(legibilities) - 1])
+    starts, ends = inked[[0, *gaps + 1]], inked[[*gaps, -1]]
+    outlines = [straight(a - 3, 20, b - a + 6, 50) for a, b in zip(starts, ends, strict=True)]
+    row = [Word(ribbons.box(r, image), r, p) for r, p in zip(outlines, legibilities, strict=True)]
+    return Sign(Box(0, 0, 500, 90), 1, (reader.read_row(image, row),))
+
+
+@pytest.mark.parametrize("number", ["2840", "208-230"])
+def test_a_number_outlined_in_two_pieces_is_read_whole(reader, number):
+    assert read(reader, number, 0.9, 0.9).text == number
+
+
+def test_a_hopeless_outline_is_left_unread_and_unconfirmed(reader):
+    sign = read(reader, "Pharmacy", 0.2)
+    assert [word.text for word in sign.words] == [""]
+    assert not reader.confirms(sign)
+
+
+def test_a_faint_short_word_beside_a_clear_one_is_read(reader):
+    assert [word.text for word in read(reader, "NO  ENTRY", 0.3, 0.9).words] == ["NO", "ENTRY"]
+
+
+def test_one_outline_gives_each_of_its_words_a_box(reader):
+    first, second = read(reader, "Car Hire", 0.9).words
+    assert (first.text, second.text) == ("Car", "Hire")
+    assert first.box.right == pytest.approx(second.box.x, abs=1)
+
+
+def test_unsure_words_are_kept_but_not_reported_nor_is_what_joins_them(reader):
+    sign = read(reader, "Fish & Chips", 0.9)
+    assert sign.text == "Fish & Chips"
+    doubting = replace(reader, calibration=-reader.calibration)
+    unsure = read(doubting, "Fish & Chips", 0.9)
+    assert ([word.text for word in unsure.words], unsure.text) == (["Fish", "&", "Chips"], "")
