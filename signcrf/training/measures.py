@@ -108,7 +108,9 @@ def word_counts(image: LabelledImage, signs: Sequence[Sign]) -> Counts:
     return Counts(flat.count(True), len(flat) - flat.count(None), labelled)
 
 
-def judge_words(image: LabelledImage, lines: Sequence[Line]) -> list[list[bool | None]]:
+def judge_words(
+    image: LabelledImage, lines: Sequence[Line], shortest: int = SHORTEST_WORD
+) -> list[list[bool | None]]:
     """For each line, whether each of its `split_words` is right, or None if it is excused.
 
     A word is right if it claims an equal labelled word whose centre lies in the line's box.
@@ -118,7 +120,7 @@ def judge_words(image: LabelledImage, lines: Sequence[Line]) -> list[list[bool |
         (word, _centre(region))
         for region in image.regions
         if region.legible
-        for word in split_words(region.text)
+        for word in split_words(region.text, shortest)
     ]
     excuses = [("", _centre(region)) for region in image.regions if not region.legible]
 
@@ -127,13 +129,13 @@ def judge_words(image: LabelledImage, lines: Sequence[Line]) -> list[list[bool |
             return True
         return None if _claim(excuses, "", box) else False
 
-    return [[judge(word, line.box) for word in split_words(line.text)] for line in lines]
+    return [[judge(word, line.box) for word in split_words(line.text, shortest)] for line in lines]
 
 
-def split_words(text: str) -> list[str]:
-    """The words that count: case folded, letters and digits only, three characters or more."""
+def split_words(text: str, shortest: int = SHORTEST_WORD) -> list[str]:
+    """The words that count: case folded, letters and digits only, `shortest` or longer."""
     words = ("".join(filter(str.isalnum, word)) for word in text.casefold().split())
-    return [word for word in words if len(word) >= SHORTEST_WORD]
+    return [word for word in words if len(word) >= shortest]
 
 
 def _claim(pool: list[tuple[str, tuple[float, float]]], wanted: str, box: Box) -> bool:

@@ -8,6 +8,7 @@ from signcrf.training.evaluation import Evaluation, table
 from signcrf.training.labels import LabelledImage, Region
 from signcrf.training.measures import (
     Counts,
+    judge_words,
     patch_counts,
     score_images,
     split_words,
@@ -87,3 +88,8 @@ def test_the_table_gives_no_precision_for_partial_labels():
         "set 1 100.0 / 50.0 / 66.7 100.0 / 100.0 / 100.0 - - 20",
         "set 1 - / 50.0 / - - / 100.0 / - - - 20",
     ]
+
+
+def test_short_words_can_be_judged_too():
+    image, lines = photograph(label(50, "B2")), report(0, 99, "b2 7").lines
+    assert (judge_words(image, lines), judge_words(image, lines, 1)) == ([[]], [[True, False]])
