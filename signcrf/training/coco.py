@@ -123,7 +123,7 @@ def _outline(note: dict) -> Array:
     """The polygon; the hull of several; or the box, where there is none or only a mask."""
     parts = note.get("segmentation")
     if isinstance(parts, list) and any(parts):
-        points = _numbers(np.hstack([np.ravel(part) for part in parts]), "segmentation")
+        points = _numbers(np.hstack([np.ravel(part) for part in parts]).tolist(), "segmentation")
         if len(points) < 6 or len(points) % 2:
             raise ValueError("a segmentation needs an x and a y for three points or more")
         points = points.reshape(-1, 2)

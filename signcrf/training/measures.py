@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import astuple, dataclass
+from unicodedata import normalize
 
 import numpy as np
 
@@ -134,7 +135,9 @@ def judge_words(
 
 def split_words(text: str, shortest: int = SHORTEST_WORD) -> list[str]:
     """The words that count: case folded, letters and digits only, `shortest` or longer."""
-    words = ("".join(filter(str.isalnum, word)) for word in text.casefold().split())
+    words = (
+        "".join(filter(str.isalnum, word)) for word in normalize("NFC", text.casefold()).split()
+    )
     return [word for word in words if len(word) >= shortest]
 
 

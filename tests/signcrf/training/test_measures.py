@@ -32,7 +32,7 @@ def report(left, right, text="", sure=True):
 
 
 def test_words_fold_case_and_drop_marks_and_short_words():
-    assert split_words("Joe's\tCAFÉ, no. 2-4-6 Straße") == ["joes", "café", "246", "strasse"]
+    assert split_words("Joe's\tCAFE\u0301, no. 2-4-6 Straße") == ["joes", "café", "246", "strasse"]
 
 
 @pytest.mark.parametrize(
