@@ -8,10 +8,12 @@ from .vision.glances import Glance
 from .vision.sightings import View
 
 EAGER_SECONDS = 0.2
-IDLE_SECONDS = 0.5
+HOPEFUL_SECONDS = 0.25
+IDLE_SECONDS = 0.6
 STANDING_SECONDS = 1.0
 UNCHANGED_SECONDS = 4.0
-"""The time between looks: with something to settle, walking, standing, and with no change."""
+"""The time between looks: with a word to settle, with only guesses in view, walking, standing,
+and with no change."""
 BLURRED = 0.7
 """A frame is blurred below this share of the recent frames' sharpness."""
 BLURRED_SECONDS = 0.3
@@ -31,7 +33,7 @@ class Pacer:
         self.slow = False
         self._looked: Glance | None = None
         self._started = -math.inf
-        self._unsettled = False
+        self._unsettled = self._hopeful = False
         self._credit, self._credited = EFFORT_BURST, 0.0
         self._sharpness: deque[float] = deque(maxlen=8)
         self._latest: Glance | None = None
@@ -70,7 +72,7 @@ class Pacer:
         self._looked, self._started = glance, now
 
     def finished(self, view: View, now: float) -> None:
-        self._unsettled = view.unsettled
+        self._unsettled, self._hopeful = view.unsettled, view.only_guesses
         self._credit, self._credited = (
             max(self._credit_at(now) - view.effort, -EFFORT_BURST / 2),
             now,
@@ -83,8 +85,10 @@ class Pacer:
             interval = EAGER_SECONDS
         elif self.standing:
             interval = STANDING_SECONDS
+        elif searching:
+            interval = EAGER_SECONDS
         else:
-            interval = EAGER_SECONDS if searching else IDLE_SECONDS
+            interval = HOPEFUL_SECONDS if self._hopeful else IDLE_SECONDS
         return now - self._started - interval + 1e-6
 
     def _view_is_new(self) -> bool:

@@ -18,6 +18,8 @@ SPEECH_SHARE = 0.28
 BUDGET_SECONDS = 3.5
 LEFTOVER_RESERVE = 2.5
 """A sign passed over when it was new waits for this much budget, which keeps some for the next."""
+LEFTOVER_SCORE = 0.8
+"""It must also be this sure: as one more name among several, it is not worth a wrong word."""
 UNREAD_SECONDS = 15.0
 UNREAD_LOOKS = 4
 UNREAD_DEGREES = 2.0
@@ -131,8 +133,10 @@ class Narrator:
             return now - self._last_at[rank] >= HOLD_SECONDS
         if rank is Rank.UNREAD:
             return now - max(self._last_at.values()) >= UNREAD_SECONDS
-        fresh = rank is Rank.WAYFINDING or self._is_fresh(sighting)
-        return self._budget_at(now) > (0.0 if fresh else LEFTOVER_RESERVE)
+        if rank is Rank.WAYFINDING or self._is_fresh(sighting):
+            return self._budget_at(now) > 0
+        sure = all(token.word.score >= LEFTOVER_SCORE for token in remark.tokens)
+        return sure and self._budget_at(now) > LEFTOVER_RESERVE
 
     def _is_fresh(self, sighting: Sighting) -> bool:
         """Whether no sign has been spoken since this one came into view."""

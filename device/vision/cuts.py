@@ -23,7 +23,8 @@ def is_cut(image: Image, word: Word, sign: Box, *, numeric: bool) -> bool:
     """Whether it may have lost a character. Nothing in the rest of a number would show that."""
     across, down = _edge_gaps(image, word)
     pillar = nearest_pillar(image, word, sign)
-    room = across if pillar.intact else min(across, pillar.room)
+    harmless = pillar.intact or (pillar.inferred and not numeric)
+    room = across if harmless else min(across, pillar.room)
     if numeric:  # Without its top, a 7 is a 1.
         return room < CUT_DIGITS or down < CUT_LETTERS
     return room < CUT_LETTERS

@@ -41,8 +41,7 @@ class Lookout:
         thorough: bool = False,
         slow: bool = False,
     ) -> View:
-        """`earlier` is a frame from just before. Numbers, and on a `slow` board all words,
-        may get their second reading from it."""
+        """`earlier` is a frame from just before. A word's second reading may come from it."""
         frame, lens = glance.frame, glance.lens
         signs = self._detector.locate(frame.image, thorough=thorough)
         grouped = [
@@ -52,8 +51,7 @@ class Lookout:
         outlines = [outline for rows in grouped for row in rows for outline in row]
         read = self._track(outlines, glance, thorough)
         if earlier and earlier.frame.time > self._last.time:
-            hurried = [each for each in outlines if slow or has_digits(each.track.verdict.text)]
-            read += self._reread(hurried, glance, earlier)
+            read += self._reread(outlines, glance, earlier)
         self._places.carry(self._pose, glance.pose, self._last.time)
         self._pose = glance.pose
         sightings = self._sightings(signs, grouped, lens, frame.time, slow)

@@ -31,6 +31,8 @@ class Pillar(NamedTuple):
 
     room: float = math.inf
     intact: bool = False
+    inferred: bool = False
+    """From a missing margin alone, which many real signs have too."""
 
 
 class _End(NamedTuple):
@@ -66,7 +68,8 @@ def nearest_pillar(image: Image, word: Word, sign: Box) -> Pillar:
     if even and near.runs_on == far.runs_on:
         return Pillar()  # The margins of a tall board, or of a plate on a door.
     if near.room <= 0 and LOPSIDED <= far.room < math.inf:
-        return Pillar(near.room)  # Even a pillar of the wall's own colour takes the margin away.
+        # Even a pillar of the wall's own colour takes the margin away.
+        return Pillar(near.room, inferred=not near.runs_on)
     room = min((each.room for each in (near, far) if each.runs_on), default=math.inf)
     return Pillar(room, even and near.room > 0 and near.blank and far.blank)
 

@@ -83,7 +83,7 @@ def _piece(image: Image, word: Word, outline: Outline) -> Piece:
 
 def _is_promising(outline: Outline) -> bool:
     return not outline.track.at_edge and any(
-        certainty is Certainty.PENDING and score >= CREDIBLE and not piece.cut
+        certainty in (Certainty.PENDING, Certainty.LIKELY) and score >= CREDIBLE and not piece.cut
         for piece, (_, score, certainty) in outline.track.words
     )
 

@@ -9,6 +9,8 @@ from .geometry import Pose, Spot
 
 MISSED_SECONDS = 2.0
 """A sign is dropped once the frames looked at have missed it for this long."""
+LETTERING_SCORE = 0.1
+"""Railings and foliage that pass for words read worse than this."""
 
 
 class Certainty(IntEnum):
@@ -19,7 +21,7 @@ class Certainty(IntEnum):
     PENDING = 2
     """The next frame may settle it."""
     LIKELY = 3
-    """Letters that are sure, on a board too slow to wait for a second look at their neighbours."""
+    """Letters that are sure, though only one look has had the chance to see their neighbours."""
     AGREED = 4
 
 
@@ -65,6 +67,13 @@ class View:
     thorough: bool = False
     slow: bool = False
     effort: float = 1.0
+
+    @property
+    def only_guesses(self) -> bool:
+        """Whether there is lettering in view, and none of it has been made out."""
+        words = [word for each in self.sightings for row in each.rows for word in row]
+        guessed = any(word.score >= LETTERING_SCORE for word in words)
+        return guessed and all(word.certainty < Certainty.LIKELY for word in words)
 
     @property
     def unsettled(self) -> bool:

@@ -86,7 +86,7 @@ def test_a_number_in_one_frame_alone_is_never_spoken():
     assert stage.readings == ["214"]
 
 
-@pytest.mark.parametrize("cost", [0.5, 3.0])
+@pytest.mark.parametrize("cost", [0.8, 3.0])
 def test_a_slow_board_lags_by_one_frame_and_still_speaks(cost):
     stage = Stage(lambda now: [Painted("214", 300)], 10, drifting)
     result = run(stage, frame_cost=cost)
@@ -142,7 +142,10 @@ def test_live_buttons_are_answered_while_a_look_is_stuck(tmp_path):
 
     class ShutDown:
         def poll(self):
-            return [Action.SHUT_DOWN] if looking.is_set() and not guide.leaving else []
+            if not looking.is_set():
+                return []
+            looking.clear()
+            return [Action.SHUT_DOWN]
 
     stage, sink, result = Stuck(lambda now: [], 60), WavFile(tmp_path / "heard.wav"), Walk()
     guide = Guide(Settings(), ENGLISH, Identity())
