@@ -64,8 +64,8 @@ def save_model(model: Model, path: Path) -> None:
         _MANIFEST: json.dumps(manifest, indent=1).encode(),
         "lam.npy": _npy(model.weights.lam),
         "mu.npy": _npy(model.weights.mu),
-        **{f"arrays/{name}.npy": _npy(array) for name, array in model.arrays.items()},
-        **{f"graphs/{name}.onnx": graph for name, graph in model.graphs.items()},
+        **{f"arrays/{name}.npy": _npy(array) for name, array in sorted(model.arrays.items())},
+        **{f"graphs/{name}.onnx": graph for name, graph in sorted(model.graphs.items())},
     }
     packed = io.BytesIO()
     with zipfile.ZipFile(packed, "w") as archive:
@@ -101,8 +101,6 @@ def _locate(name_or_path: str | Path) -> Traversable:
         for file in resources.files("signcrf_models").iterdir()
         if file.name.endswith(SUFFIX)
     }
-    if "paper" in shipped:
-        shipped.setdefault("default", shipped["paper"])
     if isinstance(name_or_path, str) and name_or_path in shipped:
         return shipped[name_or_path]
     if not Path(name_or_path).is_file():

@@ -17,6 +17,8 @@ LEAST_PROBABILITY = 0.01
 LEAST_SHARE_OF_BEST = 0.002
 TEMPERATURE = 1.5
 """The recogniser is too sure of itself on street photographs."""
+EVEN_ODDS_GAP = 0.02
+"""With this much sign of a space in it, a number may as well be two."""
 JOINERS = ("&", "-", "/")
 ARROWS = re.compile("[\u2190-\u21ff\u2794-\u27bf\u2b05-\u2b0d]")
 O_IN_A_NUMBER = re.compile(r"(?<=\d)[Oo]+(?![^\W\d_])|(?<![^\W\d_])O+(?=\d)")
@@ -51,13 +53,16 @@ def decode(probabilities: Array, alphabet: Sequence[str]) -> Iterator[Token]:
     best = probabilities.argmax(axis=1)
     for first, last in word_spans(best, alphabet):
         steps = character_steps(best, first, last)
-        seen = "".join(alphabet[best[t]] for t in steps)
+        characters = [alphabet[best[t]] for t in steps]
+        seen = "".join(characters)
         text = zeros_in_numbers(_without_strays(seen))
         if spelling(text) or (text in JOINERS and first > 0 and last < len(best)):
             spellings = _spellings(probabilities[first:last], alphabet)
-            spellings[spelling(text)] = max(
-                spellings[spelling(text)], spellings.pop(spelling(seen), 0)
+            chance = max(spellings[spelling(text)], spellings.pop(spelling(seen), 0))
+            gap = max(
+                gaps_in_numbers(characters, space_hints(probabilities, steps)).values(), default=0
             )
+            spellings[spelling(text)] = chance / (1 + (gap / EVEN_ODDS_GAP) ** 2)
             weakest = min(probabilities[t, best[t]] for t in steps)
             start, end = max(first - 0.5, 0) / len(best), min((last + 0.5) / len(best), 1)
             yield Token(text, dict(spellings), float(weakest), start, end)
@@ -72,6 +77,16 @@ def word_spans(path: Array, alphabet: Sequence[str]) -> list[tuple[int, int]]:
 def character_steps(path: Array, first: int, last: int) -> list[int]:
     """The steps at which a character begins."""
     return [t for t in range(first, last) if path[t] and (t == 0 or path[t] != path[t - 1])]
+
+
+def space_hints(probabilities: Array, steps: list[int]) -> dict[int, float]:
+    """For each character but the first, the most that a space showed just before it."""
+    spaces = probabilities[:, -1].tolist()
+    return {i: max(spaces[a : b + 1]) for i, (a, b) in enumerate(pairwise(steps), 1)}
+
+
+def gaps_in_numbers(characters: list[str], hints: dict[int, float]) -> dict[int, float]:
+    return {i: hint for i, hint in hints.items() if (characters[i - 1] + characters[i]).isdigit()}
 
 
 def zeros_in_numbers(text: str) -> str:

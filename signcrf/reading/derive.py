@@ -17,7 +17,7 @@ from ..precision import Precision
 from ..runtime import open_session
 
 # Arrows stay, or they would be read as letters.
-KEPT_BEYOND_ASCII = "£¥€°’←↑→↓↖↗↘↙ȘșȚț" + "".join(map(chr, range(0xC0, 0x17F)))  # noqa: RUF001
+KEPT_BEYOND_ASCII = "£¥€°¼½¾’←↑→↓↖↗↘↙ȘșȚț" + "".join(map(chr, range(0xC0, 0x17F)))  # noqa: RUF001
 SMALLEST_QUANTISED = 96 * 192
 
 

@@ -8,10 +8,10 @@ from ..arrays import Array
 from . import ribbons
 
 # Distances are in word heights.
-WIDEST_SPACE = 1.3
+WIDEST_SPACE = 1.8
 ROW_WANDER = 0.5
 WIDEST_LEADING = 1.3
-ROW_HEIGHT_RATIO, SIGN_HEIGHT_RATIO = 2.0, 3.5
+ROW_HEIGHT_RATIO, SIGN_HEIGHT_RATIO = 2.0, 5.5
 
 
 def arrange(words: Sequence[Array]) -> list[list[list[int]]]:
@@ -27,7 +27,7 @@ def arrange(words: Sequence[Array]) -> list[list[list[int]]]:
     gap = np.maximum(along.min(axis=2) - lengths, -along.max(axis=2))
     in_row = _follows(lines, smaller, larger) & (larger < ROW_HEIGHT_RATIO * smaller)
     leading = np.abs(down).min(axis=2) - (smaller + larger) / 2
-    in_sign = (gap < 0.5 * smaller) & (leading < WIDEST_LEADING * smaller)
+    in_sign = (gap < 0.5 * smaller) & (leading < WIDEST_LEADING * (smaller + larger) / 2)
     in_sign &= larger < SIGN_HEIGHT_RATIO * smaller
     signs = [_in_rows(sign, in_row, stacked) for sign in _groups(in_sign | in_row)]
     return sorted(signs, key=lambda rows: lines[rows[0][0], 0, 0])

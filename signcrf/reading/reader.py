@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
@@ -22,7 +22,9 @@ CHARACTER_WIDTH = 0.5
 """In word heights, for lettering seen from the front."""
 SQUEEZED = 1.3
 SHORT_WORD, CLEAR_WORD = 2.0, 0.8
-NUMBER_GAP = 1.0
+NUMBER_GAP = 1.3
+STEEPEST = 3.0
+"""A steeper word could run up or down, and the wrong way round NO is ON and 68 is 89."""
 LETTERING, PLAIN_WORD = 0.1, 0.8
 HOPELESS, SETTLED_WORD, SETTLED_NUMBER = 0.15, 0.7, 0.9
 """Shares of the probability that decide whether a second look can help."""
@@ -40,12 +42,12 @@ class Choice(NamedTuple):
     share: float
 
 
-@dataclass(frozen=True, eq=False)
-class Reading:
+class Reading(NamedTuple):
     """One word's text and outline, with the `EVIDENCE` for it."""
 
     text: str
     ribbon: Array
+    share: float
     evidence: Array
 
 
@@ -80,6 +82,9 @@ class WordReader:
 
     def worth_reading(self, word: Word, row: Sequence[Word]) -> bool:
         """A short word beside a clear one costs little, and is often its number or its "No"."""
+        run, rise = np.abs((word.ribbon[-1] - word.ribbon[0]).sum(axis=0))
+        if rise > STEEPEST * run:
+            return False
         if ribbons.aspect(word.ribbon) < SHORT_WORD and any(w.legibility > CLEAR_WORD for w in row):
             return True
         return word.legibility >= self.least_legibility
@@ -91,17 +96,21 @@ class WordReader:
         return self._read(image, Word(ribbons.box(ribbon, image), ribbon, legibility))
 
     def _read(self, image: Image, word: Word) -> list[Word]:
+        readings = self.readings(image, word)
+        scores = [self._score(reading) for reading in readings]
         words = []
-        for reading in self.readings(image, word):
-            score = float(sigmoid(reading.evidence @ self.calibration))
-            box, sure = ribbons.box(reading.ribbon, image), score >= self.sure
-            words.append(Word(box, reading.ribbon, word.legibility, reading.text, score, sure))
-        for i, joiner in enumerate(words):
-            if not spelling(joiner.text) and not (
-                0 < i < len(words) - 1 and words[i - 1].sure and words[i + 1].sure
-            ):
-                words[i] = replace(joiner, sure=False)
+        for i, (text, ribbon, _, _) in enumerate(readings):
+            # A dash or an ampersand is as sure as the words that it joins.
+            beside = [0, *scores, 0]
+            score = scores[i] if spelling(text) else min(beside[i], beside[i + 2])
+            box = ribbons.box(ribbon, image)
+            words.append(Word(box, ribbon, word.legibility, text, score, score >= self.sure))
         return words or [word]
+
+    def _score(self, reading: Reading) -> float:
+        """No context can vouch for a number: it is never surer than the recogniser was."""
+        score = float(sigmoid(reading.evidence @ self.calibration))
+        return min(score, reading.share) if _has_digit(reading.text) else score
 
     def readings(self, image: Image, word: Word) -> list[Reading]:
         """A quick look, then a careful one at a doubtful number or squeezed word."""
@@ -141,7 +150,7 @@ class WordReader:
             "bias": 1,
         }
         ribbon = ribbons.sample(word.ribbon, np.linspace(token.start, token.end, ribbons.RUNGS))
-        return Reading(text, ribbon, np.array([evidence[name] for name in EVIDENCE]))
+        return Reading(text, ribbon, share, np.array([evidence[name] for name in EVIDENCE]))
 
 
 def _may_be_one_number(first: Word, second: Word) -> bool:
@@ -154,7 +163,11 @@ def _may_be_one_number(first: Word, second: Word) -> bool:
 def _in_doubt(choice: Choice, squeeze: float) -> bool:
     if squeeze > SQUEEZED and choice.share < SETTLED_WORD:
         return True
-    return any(map(str.isdigit, choice.text)) and HOPELESS < choice.share < SETTLED_NUMBER
+    return _has_digit(choice.text) and HOPELESS < choice.share < SETTLED_NUMBER
+
+
+def _has_digit(text: str) -> bool:
+    return any(map(str.isdigit, text))
 
 
 def _logit(probability: float) -> float:

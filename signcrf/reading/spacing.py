@@ -1,4 +1,4 @@
-"""Puts back spaces that the recogniser half saw, where they turn a non-word into words."""
+"""Puts back spaces that the recogniser half saw."""
 
 from collections.abc import Sequence
 from itertools import combinations, pairwise
@@ -6,10 +6,13 @@ from itertools import combinations, pairwise
 import numpy as np
 
 from ..arrays import Array
-from .decoding import character_steps, spelling, word_spans
+from .decoding import character_steps, gaps_in_numbers, space_hints, spelling, word_spans
 from .lexicon import Lexicon
 
 FAINT_SPACE = 0.005
+"""Enough, where the space turns a non-word into words."""
+SPACE_BETWEEN_NUMBERS = 0.06
+"""Inside a true number the recogniser sees far less than this: "1 2" must not become 12."""
 MOST_SPACES = 4
 
 
@@ -20,43 +23,41 @@ def respaced(probabilities: Array, alphabet: Sequence[str], lexicon: Lexicon) ->
     for first, last in word_spans(best, alphabet):
         steps = character_steps(best, first, last)
         characters = [alphabet[best[step]] for step in steps]
-        hints = [probabilities[a : b + 1, -1].max() for a, b in pairwise(steps)]
-        places += [steps[cut] for cut in _cuts(characters, hints, lexicon)]
-    return np.insert(
-        probabilities, np.array(places, int), np.eye(1, len(alphabet), len(alphabet) - 1), axis=0
-    )
+        hints = space_hints(probabilities, steps)
+        gaps = gaps_in_numbers(characters, hints)
+        places += [steps[cut] for cut, hint in gaps.items() if hint >= SPACE_BETWEEN_NUMBERS]
+        places += [steps[cut] for cut in _cuts_between_words(characters, hints, lexicon)]
+    space = np.eye(1, len(alphabet), len(alphabet) - 1)
+    return np.insert(probabilities, np.array(places, int), space, axis=0)
 
 
-def _cuts(characters: list[str], hints: list[float], lexicon: Lexicon) -> tuple[int, ...]:
+def _cuts_between_words(
+    characters: list[str], hints: dict[int, float], lexicon: Lexicon
+) -> list[int]:
     """The fewest cuts, among the likeliest few, that leave only known words and numbers."""
 
     def stands_alone(start: int, end: int) -> bool:
         piece = spelling("".join(characters[start:end]))
         return piece.isdigit() or piece == "a" or (len(piece) > 1 and piece in lexicon)
 
+    def strength(cut: int) -> float:
+        capital = characters[cut - 1].islower() and characters[cut].isupper()
+        return 0 if _inside_a_number(characters, cut) else hints[cut] + FAINT_SPACE * capital
+
     if stands_alone(0, len(characters)):
-        return ()
-    strengths = {
-        cut: hint + FAINT_SPACE * (before.islower() and after.isupper())
-        for cut, (hint, (before, after)) in enumerate(
-            zip(hints, pairwise(characters), strict=True), 1
-        )
-        if not _inside_a_number(characters, cut)
-    }
-    likely = sorted(
-        (c for c in strengths if strengths[c] >= FAINT_SPACE), key=lambda c: -strengths[c]
-    )
+        return []
+    likely = sorted((cut for cut in hints if strength(cut) >= FAINT_SPACE), key=strength)
     for count in range(1, MOST_SPACES + 1):
-        for cuts in map(sorted, combinations(likely[:MOST_SPACES], count)):
+        for cuts in map(sorted, combinations(likely[::-1][:MOST_SPACES], count)):
             if all(stands_alone(*piece) for piece in pairwise([0, *cuts, len(characters)])):
-                return tuple(cuts)
-    return ()
+                return cuts
+    return []
 
 
 def _inside_a_number(characters: list[str], cut: int) -> bool:
-    """A number keeps its digits together, and its letter or two: 214A, B12."""
-    before, after = "".join(characters[:cut]), "".join(characters[cut:])
-    word_before, word_after = (len(s) >= 3 and s.isalpha() for s in (before[-3:], after[:3]))
-    return (any(map(str.isdigit, before[-2:])) and not word_after) or (
-        any(map(str.isdigit, after[:2])) and not word_before
+    """A number keeps its marks, and its letter or two: 21-4, 214A, B12."""
+    before, after = "".join(characters[:cut])[::-1], "".join(characters[cut:])
+    return any(
+        any(map(str.isdigit, near[:2])) and not (len(far) >= 3 and far[:3].isalpha())
+        for near, far in ((before, after), (after, before))
     )

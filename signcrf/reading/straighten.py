@@ -9,18 +9,32 @@ from . import ribbons
 
 WIDTH_STEP = 8
 WIDEST = 1600
+BORDER = 3
+LONGEST_SOURCE = 32_000
+"""OpenCV's limit for remapping."""
 
 
 def straighten(image: Image, ribbon: Array, height: int, stretch: float = 1.0) -> Image:
     """The ribbon's pixels, `height` high and `stretch` times their natural width."""
-    tall = max(float(ribbons.heights(ribbon).mean()), 1.0)
-    natural = ribbons.length(ribbon) * height / tall
-    width = int(np.clip(round(natural * stretch / WIDTH_STEP) * WIDTH_STEP, 4 * WIDTH_STEP, WIDEST))
-    # Large lettering is sampled finely and then averaged down, so that it does not alias.
-    fine = 4 if tall > 3.5 * height else 2 if tall > 1.5 * height else 1
-    rungs = ribbons.sample(ribbon, (np.arange(width * fine) + 0.5) / (width * fine)) - 0.5
-    top, bottom = rungs.astype(np.float32).transpose(1, 0, 2)
-    down = (np.arange(height * fine, dtype=np.float32)[:, None, None] + 0.5) / (height * fine)
-    places = top + (bottom - top) * down
-    flat = cv2.remap(image, places, None, cv2.INTER_CUBIC, borderMode=cv2.BORDER_REPLICATE)
-    return shrink(flat, width, height)
+    natural = ribbons.aspect(ribbon) * height * stretch
+    width = int(np.clip(round(natural / WIDTH_STEP) * WIDTH_STEP, 4 * WIDTH_STEP, WIDEST))
+    source, ribbon = _surroundings(image, ribbon, height)
+    rungs = ribbons.sample(ribbon, (np.arange(width) + 0.5) / width) - 0.5
+    top, bottom = rungs.astype(np.float32).transpose(1, 2, 0)[:, :, None]
+    down = (np.arange(height, dtype=np.float32)[:, None] + 0.5) / height
+    x, y = top + (bottom - top) * down
+    return cv2.remap(source, x, y, cv2.INTER_CUBIC, borderMode=cv2.BORDER_REPLICATE)
+
+
+def _surroundings(image: Image, ribbon: Array, height: int) -> tuple[Image, Array]:
+    """The pixels about the ribbon, and its place in them. Large lettering is reduced, so that
+    it does not alias."""
+    box = ribbons.box(ribbon, image)
+    left, top = max(box.x - BORDER, 0), max(box.y - BORDER, 0)
+    source = image[top : box.bottom + BORDER, left : box.right + BORDER]
+    size = np.array(source.shape[1::-1])
+    tall = max(ribbons.heights(ribbon).mean(), 1)
+    reduced = np.maximum(size * min(1, 1.3 * height / tall, LONGEST_SOURCE / size.max()), 1).astype(
+        int
+    )
+    return shrink(source, *reduced), (ribbon - (left, top)) * reduced / size

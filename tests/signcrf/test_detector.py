@@ -41,6 +41,16 @@ def test_numbers_are_exact(detector, number):
     assert lines(detector.detect(board(number))) == [[number]]
 
 
+@pytest.mark.parametrize("text", ["Platforms 1 2", "Gates 5 6", "Rooms 201 - 220"])
+def test_neighbouring_numbers_stay_apart(detector, text):
+    assert lines(detector.detect(board(text))) == [[text]]
+
+
+@pytest.mark.parametrize("turns", [1, 3])
+def test_lettering_that_could_run_either_way_is_not_reported(detector, turns):
+    assert not any(lines(detector.detect(np.rot90(board("NO EXIT", "Gate 68"), turns))))
+
+
 def test_light_on_dark(detector):
     assert lines(detector.detect(board("Pharmacy", ink="white", paper="navy"))) == [["Pharmacy"]]
 
@@ -54,9 +64,9 @@ def test_lettering_of_any_size_is_one_word(detector, size):
 def test_a_board_on_a_side_wall(detector, slope):
     oblique = np.array([[0.6, 0, 256], [0.6 * slope, 1, -384 * slope]])
     image = cv2.warpAffine(
-        board("Ticket Office", "Platform 12"), oblique, (1280, 720), borderMode=cv2.BORDER_REPLICATE
+        board("Ticket Hall", "Platform 12"), oblique, (1280, 720), borderMode=cv2.BORDER_REPLICATE
     )
-    assert lines(detector.detect(image)) == [["Ticket Office", "Platform 12"]]
+    assert lines(detector.detect(image)) == [["Ticket Hall", "Platform 12"]]
 
 
 def test_a_thorough_look_reads_small_print_in_a_large_frame(detector):

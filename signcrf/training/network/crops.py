@@ -108,7 +108,7 @@ def _degraded(random: Generator, pixels: Image) -> Image:
     if random.random() < 0.15:
         streak = np.zeros((7, 7), np.float32)
         x, y = (int(offset) for offset in random.integers(-2, 3, 2))
-        cv2.line(streak, (3 - x, 3 - y), (3 + x, 3 + y), 1.0)
+        cv2.line(streak, (3 - x, 3 - y), (3 + x, 3 + y), (1.0,))
         pixels = cv2.filter2D(pixels, -1, streak / streak.sum())
     levels = np.linspace(0, 1, 256) ** np.exp(random.normal(0, 0.25))
     if random.random() < 0.06:

@@ -72,10 +72,10 @@ def _fill_shape(shapes: Array, ribbon: Array) -> None:
     doubled = 2 * np.arctan2(across, down)
     values = np.stack([log_heights, np.cos(doubled), np.sin(doubled)], axis=1).tolist()
     for index, value in enumerate(values):
-        _fill(shapes, ribbons.polygon(ribbon[index : index + 2]) / 2, value)
+        _fill(shapes, ribbons.polygon(ribbon[index : index + 2]) / 2, *value)
 
 
-def _fill(canvas: Array, polygon: Array, value: float | list[float]) -> None:
+def _fill(canvas: Array, polygon: Array, *value: float) -> None:
     points = np.rint((polygon - 0.5) * 2**SUBPIXEL_BITS).astype(np.int32)
     cv2.fillPoly(canvas, [points], value, shift=SUBPIXEL_BITS)
 

@@ -27,7 +27,7 @@ from .descent import descend
 from .export import export_graphs
 from .finishing import fit_calibration, fit_crf
 
-STEPS = 18_500
+STEPS = 19_500
 RANGE_IMAGES = 24
 
 # Operating points, chosen on the held-out photographs of the shipped model's training sets.

@@ -87,6 +87,11 @@ def test_a_doubtful_digit_lowers_the_share():
     assert LEXICON.choose(token) == ("214", pytest.approx(0.55))
 
 
+def test_a_trace_of_a_space_makes_a_number_doubtful():
+    (token,) = decode(steps("1", {"_": 0.97, " ": 0.03}, "2"), ALPHABET)
+    assert LEXICON.choose(token)[1] < 1 / 3
+
+
 def test_a_lexicon_survives_storage():
     stored = Lexicon.from_array(Lexicon(["exit", "saída"]).array())
     assert stored.odds("exit") > stored.odds("saída") > stored.odds("other") == 1
@@ -111,8 +116,11 @@ def spaced(text, hint):
         ("EXIT+O", 0.4, "EXITO"),
         ("214+A", 0.4, "214A"),
         ("A+12", 0.4, "A12"),
-        ("EXIT+21+4", 0.4, "EXIT 214"),
+        ("EXIT+21+4", 0.01, "EXIT 214"),
+        ("1+2", 0.2, "1 2"),
     ],
 )
-def test_a_faint_space_counts_only_between_known_words_and_never_inside_a_number(seen, hint, meant):
+def test_a_faint_space_counts_only_between_known_words_and_needs_more_inside_a_number(
+    seen, hint, meant
+):
     assert spaced(seen, hint) == meant

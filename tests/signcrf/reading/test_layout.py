@@ -1,4 +1,5 @@
 import numpy as np
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -49,6 +50,16 @@ def test_words_along_an_arch_make_one_row():
         return arch(0, 0, 150, 25, 40) @ [[cos, sin], [-sin, cos]]
 
     assert texts({"INN": turned(46), "THE": turned(-46), "OLD": turned(0)}) == [["THE OLD INN"]]
+
+
+@pytest.mark.parametrize(
+    "qualifier",
+    [straight(60, -50, 45, 24), straight(40, -200, 130, 90), straight(-290, 0, 130, 100)],
+    ids=["small above", "well above", "well before"],
+)
+def test_a_qualifier_stays_on_its_sign(qualifier):
+    (sign,) = texts({"EXIT": straight(0, 0, 240, 100), "NO": qualifier})
+    assert " ".join(sign) == "NO EXIT"
 
 
 def test_small_print_beside_huge_lettering_is_another_sign():

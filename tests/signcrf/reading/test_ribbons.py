@@ -61,5 +61,5 @@ def test_straightening_lays_an_arch_flat():
 
 
 def test_a_crop_has_a_bounded_width():
-    crop = straighten(np.zeros((9, 9, 3), np.uint8), straight(0, 0, 30_000, 2), 32)
+    crop = straighten(np.zeros((9, 50_000, 3), np.uint8), straight(0, 0, 50_000, 2), 32)
     assert crop.shape == (32, WIDEST, 3)
