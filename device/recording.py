@@ -73,7 +73,12 @@ class Recorder:
         except OSError as error:
             self._give_up(error)
             return frame
-        self._line["frame"] = {"number": self._frames, "time": frame.time, "fov": frame.fov}
+        self._line["frame"] = {
+            "number": self._frames,
+            "time": frame.time,
+            "fov": frame.fov,
+            "shot": frame.shot,
+        }
         self._frames += 1
         return replace(frame, image=read_image(path))
 
@@ -153,7 +158,7 @@ class Replay:
         self._frame, self._looked = None, looked
         if frame:
             image = read_image(_frame_path(self._folder, frame["number"]))
-            self._frame = Frame(image, float(frame["time"]), float(frame["fov"]))
+            self._frame = Frame(image, float(frame["time"]), float(frame["fov"]), frame["shot"])
         return Moment(float(now), symptoms=[Fault(name) for name in symptoms], **inputs)
 
     @contextmanager

@@ -134,8 +134,7 @@ def _view(scene: LabelledImage, time: float) -> Array:
     """The affine map from the photograph to the frame."""
     zoom = 1 + ZOOM * (time % SCENE_SECONDS) / SCENE_SECONDS
     matrix = cv2.getRotationMatrix2D((scene.width / 2, scene.height / 2), gait(time)[2], zoom)
-    matrix[:, 2] += _sway(scene, time)
-    return matrix
+    return np.asarray(matrix) + np.outer(_sway(scene, time), [0, 0, 1])
 
 
 def _direction_error(scene: LabelledImage, speech: Speech, right: list[str]) -> float:

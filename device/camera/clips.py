@@ -63,13 +63,14 @@ class Photographs:
         self._paths = iter(paths)
         self._fov = fov
         self._until = SECONDS_PER_PHOTOGRAPH
-        self.unreadable = 0
+        self._shot = self.unreadable = 0
         self._image = self._next_readable()
 
     def newest(self, now: float) -> Frame | None:
         if now >= self._until:
             self._image, self._until = self._next_readable(), now + SECONDS_PER_PHOTOGRAPH
-        return None if self._image is None else Frame(self._image, now, self._fov)
+            self._shot += 1
+        return None if self._image is None else Frame(self._image, now, self._fov, self._shot)
 
     def ended(self, now: float) -> bool:
         return self._image is None

@@ -8,11 +8,15 @@ from signcrf.arrays import Image
 
 @dataclass(frozen=True, eq=False)
 class Frame:
-    """`time` is when it was taken, on the loop's clock. `fov` is horizontal, in degrees."""
+    """`time` is when it was taken, on the loop's clock. `fov` is horizontal, in degrees.
+
+    `shot` changes between pictures that have nothing to do with each other.
+    """
 
     image: Image
     time: float
     fov: float
+    shot: int = 0
 
 
 class Camera(Protocol):

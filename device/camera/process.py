@@ -107,7 +107,7 @@ class CameraProcess:
             raise answer
         shape, fov, taken = answer
         self._asked = False
-        image = np.ndarray(shape, np.uint8, self._memory.buf).copy()
+        image: Image = np.ndarray(shape, np.uint8, self._memory.buf).copy()
         return Frame(image, now - (time.monotonic() - taken), fov)
 
 

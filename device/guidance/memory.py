@@ -20,7 +20,7 @@ FURTHER_BROKEN_TRAVEL = 0.2
 """Less will do if the motion was lost on the way, since some of the walk went uncounted."""
 CLOSER_SIZE = 1.5
 STANDING_TRAVEL = 0.05
-WORDLESS_DEGREES = 5.0
+WORDLESS_DEGREES, WORDLESS_SECONDS = 5.0, 8.0
 
 
 @dataclass(eq=False)
@@ -158,7 +158,7 @@ def _is_beside(then: Sighting, now: Sighting) -> bool:
     """With no words to go by, a region next to one already announced is part of it."""
     if then.place == now.place:
         return True
-    recent = now.time - then.time < 2 * MISSED_SECONDS and then.pose.breaks == now.pose.breaks
+    recent = now.time - then.time < WORDLESS_SECONDS and then.pose.breaks == now.pose.breaks
     return recent and max(then.spot.carried(then.pose, now.pose).gaps(now.spot)) < WORDLESS_DEGREES
 
 

@@ -4,6 +4,7 @@ import math
 
 from ..vision.geometry import Pose
 from ..vision.sightings import Certainty, Sighting, View
+from .joining import with_qualifiers_joined
 from .language import Language
 from .memory import Memory
 from .remarks import Rank, Remark
@@ -49,7 +50,7 @@ class Narrator:
         self.see(self.view)
 
     def see(self, view: View) -> None:
-        self.view = view
+        self.view = view = with_qualifiers_joined(view, self.language)
         signs = [(sighting, tokens_of(sighting, self.language)) for sighting in view.sightings]
         self.memory.refresh(signs, view.time)
         places = {sighting.place for sighting in view.sightings}

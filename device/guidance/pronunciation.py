@@ -4,8 +4,9 @@ import re
 import unicodedata
 from collections.abc import Sequence
 
-from ..vision.spelling import OUTER_MARKS, has_digits, key
+from ..vision.spelling import bare, has_digits, key
 from .language import Language
+from .qualifiers import means_number
 
 LONGEST_SPEECH = 240
 """In characters. One very long sentence can take most of a Pi's memory in Piper."""
@@ -17,7 +18,7 @@ ORDINAL = re.compile(r"\d+(st|nd|rd|th)")
 
 def printed(words: Sequence[str], language: Language) -> str:
     """The sign's spelling, but not shouted: FOOTPATH CLOSED becomes "Footpath closed"."""
-    shown = [word.strip(OUTER_MARKS) for word in words]
+    shown = [bare(word) for word in words]
     calmed = [
         word.lower() if word.isupper() and not _keeps_capitals(shown, index, language) else word
         for index, word in enumerate(shown)
@@ -27,8 +28,14 @@ def printed(words: Sequence[str], language: Language) -> str:
 
 
 def spoken(words: Sequence[str], language: Language) -> str:
-    shown = [word.strip(OUTER_MARKS) for word in words]
-    return " ".join(_said(shown, index, language) for index in range(len(shown))).strip(", ")
+    shown = [bare(word) for word in words]
+    said = (
+        language.say("number")
+        if means_number(words, index, language)
+        else _said(shown, index, language)
+        for index in range(len(shown))
+    )
+    return " ".join(said).strip(", ")
 
 
 def plain(text: str) -> str:
@@ -62,42 +69,53 @@ def _is_label(words: Sequence[str], index: int, language: Language) -> bool:
 
 
 def _said(words: Sequence[str], index: int, language: Language) -> str:
-    tables, spelled = language.spoken, key(words[index])
+    word, spelled = words[index], key(words[index])
     before = key(words[index - 1]) if index else ""
-    after = key(words[index + 1]) if index + 1 < len(words) else ""
+    after = words[index + 1] if index + 1 < len(words) else ""
     if has_digits(spelled):
-        quantity = after in tables["units"]
-        number = spelled if quantity else _number(words[index], language)
+        number = _number(word, language, quantity=bool(unit_of(after, language)))
         return f"{number}," if has_digits(after) else number
-    if before[-1:].isdigit() and spelled in tables["units"]:
-        return tables["units"][spelled]
-    if spelled in language.words["negating_before"] and spelled in language.words["rooms"]:
-        return language.say("number") if after[:1].isdigit() else spelled
-    named = before and not before.isdigit() and before not in language.words["minor"]
-    for table in (
-        tables["after_name" if named or not after else "before_name"],
-        tables["anywhere"],
-    ):
-        if spelled in table:
-            return table[spelled]
-    if words[index].isupper() and _keeps_capitals(words, index, language):
+    if has_digits(before) and (unit := unit_of(word, language)):
+        return unit
+    if expanded := _expanded(before, spelled, key(after), language):
+        return expanded
+    if word.isupper() and _keeps_capitals(words, index, language):
         return _spelled_out(spelled, language)
-    return words[index].lower()
+    return word.lower()
 
 
-def _number(word: str, language: Language) -> str:
+def unit_of(word: str, language: Language) -> str:
+    """The spoken form, or nothing. A capital M may be a door's letter, so it stays a letter."""
+    return language.spoken["units"].get(bare(word) if len(word) == 1 else key(word), "")
+
+
+def _expanded(before: str, spelled: str, after: str, language: Language) -> str:
+    """ "Dr" is a doctor before a name and a drive after one. Between two, it is spelled out."""
+    tables, words = language.spoken, language.words
+    follows_name = before and not before.isdigit() and before not in words["minor"]
+    leads_name = after.isalpha() and after not in words["wayfinding"]
+    if follows_name and leads_name and spelled in tables["before_name"]:
+        return _spelled_out(spelled, language)
+    table = tables["after_name" if follows_name or not after else "before_name"]
+    return table.get(spelled) or tables["anywhere"].get(spelled, "")
+
+
+def _number(word: str, language: Language, *, quantity: bool = False) -> str:
     """Three digits or more go one by one, since "fourteen" and "forty" blur in traffic."""
     spelled = key(word).removeprefix("#")
+    if word[0] == "-":
+        return language.say("minus", number=_number(word[1:], language, quantity=quantity))
     if ends := RANGE.fullmatch(spelled):
-        low, high = (_number(end, language) for end in ends.groups())
-        rising = ends[1][0] != "0" and (len(ends[1]), ends[1]) < (len(ends[2]), ends[2])
-        return language.say("range", low=low, high=high) if rising else f"{low}, {high}"
+        low, high = (_number(end, language, quantity=quantity) for end in ends.groups())
+        if len(ends[1]) == len(ends[2]) and ends[1] < ends[2] and ends[1][0] != "0":
+            return language.say("range", low=low, high=high)
+        return language.say("dash", before=low, after=high)
     code = CODE.fullmatch(spelled)
-    if not code or ORDINAL.fullmatch(spelled):
-        return spelled
+    if quantity or not code or ORDINAL.fullmatch(spelled):
+        return f"0{spelled}" if spelled[0] == "." else spelled
     prefix, digits, suffix = code.groups()
-    if suffix in language.spoken["units"] and word.endswith(suffix):
-        return f"{digits} {language.spoken['units'][suffix]}"
+    if suffix and (unit := unit_of(word[-len(suffix) :], language)):
+        return f"{digits} {unit}"
     counted = digits if len(digits) < 3 and digits[0] != "0" else " ".join(digits)
     return f"{_spelled_out(prefix, language)} {counted} {_spelled_out(suffix, language)}".strip()
 

@@ -73,7 +73,7 @@ class Requests:
         self._survey_looks += 1
         if self._survey_looks >= SURVEY_LOOKS or not view.unsettled:
             self._survey_since = None
-            found = answers.everything(view, self._phrasing)
+            found = answers.everything(self._narrator.view, self._phrasing)
             self.script += found or [self._phrasing.phrase("nothing_seen")]
 
     def rest(self, idle_seconds: float) -> None:

@@ -8,8 +8,9 @@ from rapidfuzz import fuzz
 from ..vision.sightings import Certainty, Sighting
 from ..vision.spelling import has_digits, key
 from .language import Language, Terms
+from .qualifiers import in_context, is_negated, is_whole, qualified
 from .remarks import Rank, Remark
-from .tokens import Token, is_negated, is_whole, keys_of, qualified
+from .tokens import Token, keys_of
 
 ROOM = re.compile(r"#?([a-z]{0,2}-?\d{1,5}(?:[-.]\d{1,4})?-?[a-z]?)")
 RANGE = re.compile(r"([a-z]?)(\d{1,5})-\1?(\d{1,5})")
@@ -22,7 +23,7 @@ class Search:
     def __init__(self, wanted: str, language: Language) -> None:
         self._language = language
         self._rooms: list[str] = []
-        terms = []
+        terms: list[tuple[str, str]] = []
         for target in wanted.split(","):
             keys = [key(word) for word in target.split() if key(word)]
             if len(keys) == 2 and keys[0] in language.words["rooms"] and has_digits(keys[1]):
@@ -31,33 +32,55 @@ class Search:
                 self._rooms.append(room[1])
             elif keys:
                 terms += _with_synonyms(keys, language)
-        self._terms = Terms(terms)
+        self._terms = Terms(f"{stem} {code}" for stem, code in terms)
+        self._stems = Terms(stem for stem, code in terms if code)
 
     def remarks(self, sighting: Sighting, tokens: list[Token]) -> list[Remark]:
         """At most one of each rank, so that a board of many numbers is not read out."""
         findings = [*self._word_findings(tokens), *self._room_findings(tokens)]
         remarks: dict[Rank, Remark] = {}
         for span, rank in findings:
-            whole = qualified(tokens, self._with_labels(tokens, span), self._language)
-            said = tuple(tokens[index] for index in whole)
-            if rank is Rank.HOLD or not self._is_certain(tokens, whole, rank):
-                rank = Rank.HOLD
-            elif is_negated(tokens, span, self._language):
-                rank = Rank.WARNING if rank is Rank.FOUND else rank
-            elif whole != self._with_labels(tokens, span):
-                rank = Rank.CLUE
-            remarks.setdefault(rank, Remark(sighting, rank, said, frozenset(keys_of(said))))
+            remark = self._remark(sighting, tokens, span, rank)
+            remarks.setdefault(remark.rank, remark)
         if Rank.FOUND in remarks:
             return [remarks[Rank.FOUND]]
         return list(remarks.values())
+
+    def _remark(self, sighting: Sighting, tokens: list[Token], span: range, rank: Rank) -> Remark:
+        """Anything that qualifies a match is said with it, and makes it less than a find."""
+        labelled = self._with_labels(tokens, span)
+        whole = qualified(tokens, labelled, self._language)
+        context = in_context(tokens, labelled, self._language)
+        qualifiers = self._language.words["qualifiers"]
+        said = tuple(
+            tokens[i]
+            for i in context
+            if i in whole or tokens[i].trusted or tokens[i].key in qualifiers
+        )
+        if rank is Rank.HOLD or not (
+            all(t.trusted for t in said) and self._is_certain(tokens, whole, rank)
+        ):
+            said, rank = tuple(tokens[index] for index in span), Rank.HOLD
+        elif rank is Rank.FOUND and is_negated(tokens, labelled, self._language):
+            rank = Rank.WARNING
+        elif context != labelled:
+            rank = Rank.CLUE
+        gist = frozenset(tokens[index].key for index in whole)
+        return Remark(sighting, rank, said, gist)
 
     def _word_findings(self, tokens: Sequence[Token]) -> Iterator[tuple[range, Rank]]:
         for span in self._terms.spans(keys_of(tokens)):
             suffixed = has_digits(tokens[span[-1]].key) and _code_follows(tokens, span)
             yield span, Rank.CLUE if suffixed else Rank.FOUND
+        for span in self._stems.spans(keys_of(tokens)):
+            if _code_follows(tokens, span) and not self._terms_match(tokens, span.start):
+                yield span, Rank.CLUE
         for index, token in enumerate(tokens):
             if not token.trusted and self._resembles_a_term(token.key):
                 yield range(index, index + 1), Rank.HOLD
+
+    def _terms_match(self, tokens: Sequence[Token], start: int) -> bool:
+        return any(span.start == start for span in self._terms.spans(keys_of(tokens)))
 
     def _room_findings(self, tokens: Sequence[Token]) -> Iterator[tuple[range, Rank]]:
         findings = [
@@ -67,7 +90,11 @@ class Search:
             if (rank := _room_rank(spelled, room, [tokens[i] for i in span])) is not None
         ]
         for _, span, rank in sorted(findings, key=lambda finding: finding[0]):
-            yield span, rank
+            labelled = self._with_labels(tokens, span)
+            label = tokens[labelled.start].key if labelled.start < span.start else None
+            elsewhere = label is not None and label not in self._language.words["rooms"]
+            altered = elsewhere or labelled.stop > span.stop  # "Bus 214", or an A underneath.
+            yield span, Rank.CLUE if altered and rank is Rank.FOUND else rank
 
     def _numbers(self, tokens: Sequence[Token]) -> Iterator[tuple[range, str]]:
         """Each number with whatever belongs to it: "214 A", "B 214", "201 to 220"."""
@@ -94,16 +121,21 @@ class Search:
         return any(token.key in units for token in tokens[span.stop - 1 : span.stop + 1])
 
     def _with_labels(self, tokens: Sequence[Token], span: range) -> range:
-        """As in "Room 214", "Platform 3" and "Exit B"."""
-        before = tokens[span.start - 1] if span.start else None
-        labelled = before and before.trusted and before.key in self._language.words["rooms"]
-        start = span.start - bool(labelled and has_digits(tokens[span.start].key))
-        coded = _code_follows(tokens, span) and tokens[span.stop].trusted
-        return range(start, span.stop + coded)
+        """As in "Room 214", "Platforms 3 & 4" and "Exit B"."""
+        start, stop, words = span.start, span.stop, self._language.words
+        if start and has_digits(tokens[start].key) and (before := tokens[start - 1]).trusted:
+            beside = before.row == tokens[start].row and before.key in words["wayfinding"]
+            start -= beside or before.key in words["rooms"]
+        while _code_follows(tokens, range(start, stop)) and tokens[stop].trusted:
+            stop += 1
+        rest = tokens[stop:]
+        if has_digits(tokens[stop - 1].key) and len(rest) == 1 and rest[0].trusted:
+            stop += len(rest[0].key) == 1
+        return range(start, stop)
 
     def _is_certain(self, tokens: Sequence[Token], span: range, rank: Rank) -> bool:
         if rank is Rank.CLUE:  # No hidden word could make a neighbouring number untrue.
-            return all(tokens[index].trusted for index in span)
+            return True
         agreed = all(tokens[index].word.certainty is Certainty.AGREED for index in span)
         reversible = any(self._language.words["reversible"].spans([tokens[i].key for i in span]))
         return (agreed or not reversible) and is_whole(tokens, span, self._language)
@@ -112,15 +144,15 @@ class Search:
         return any(fuzz.ratio(spelled, term) >= NEAR_MISS for term in self._terms.keys)
 
 
-def _with_synonyms(keys: list[str], language: Language) -> list[str]:
-    """ "chemist" gives "pharmacy" and the rest; "track 3" gives "platform 3"."""
+def _with_synonyms(keys: list[str], language: Language) -> list[tuple[str, str]]:
+    """Stems and codes: "track 3" gives ("platform", "3") and the rest."""
     code = keys[-1] if len(keys) > 1 and _is_code(keys[-1]) else ""
     stem = "".join(keys[:-1] if code else keys)
     groups = ([name, *same] for name, same in language.synonyms.items())
     group = next((group for group in groups if stem in Terms(group)), [stem])
     if not code and group == [stem] and len(stem) > 4:
         group.append(stem.removesuffix("s"))
-    return [f"{term} {code}" for term in group]
+    return [(term, code) for term in group]
 
 
 def _room_rank(spelled: str, room: str, tokens: Sequence[Token]) -> Rank | None:

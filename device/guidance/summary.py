@@ -7,8 +7,10 @@ from itertools import pairwise
 from ..vision.sightings import Certainty, Sighting
 from ..vision.spelling import has_digits
 from .language import Language
+from .pronunciation import unit_of
+from .qualifiers import in_context, is_negated, is_whole, qualified
 from .remarks import Rank, Remark
-from .tokens import Token, is_negated, is_whole, keys_of, qualified
+from .tokens import Token, keys_of
 
 USUAL_WORDS = 4
 MOST_WORDS = 7
@@ -16,7 +18,7 @@ PROMINENT = 0.6
 """Rows smaller than this share of the leading row wait for a request."""
 PATIENCE_LOOKS = 3
 """How many looks a sign waits for all its large words, rather than be said in pieces."""
-SHORT_NUMBER = re.compile(r"#?[a-z]{0,2}\d{1,4}(?:[-.]\d{1,4})?[a-z]{0,3}")
+SHORT_NUMBER = re.compile(r"[-#.]?[a-z]{0,2}\d{1,4}(?:[-.,]\d{1,4})?[¼½¾]?[a-z]{0,3}")
 PRICE = re.compile(r"[$£€¥₹%¢]|\d[.,]\d\d\b")
 ADDRESS = re.compile(r"www|://|@.*\.|\w\.(?:com|org|net|co)\b", re.IGNORECASE)
 STRAY_MARK = re.compile(r"\w[:;*#=+_~^|\\]\w")
@@ -30,11 +32,14 @@ def summarise(sighting: Sighting, tokens: list[Token], language: Language) -> Re
     wayfinding = _terms("wayfinding", tokens, sayable, language)
     leading = warnings or wayfinding
     selling = _selling_rows(tokens, language) - {tokens[i].row for i in warnings | wayfinding}
-    chosen = _prominent(tokens, {i for i in sayable if tokens[i].row not in selling}, leading)
+    allowed = {index for index in sayable if tokens[index].row not in selling}
+    chosen = _prominent(tokens, allowed, leading, MOST_WORDS if warnings else USUAL_WORDS)
     chosen |= {i for index in chosen for i in qualified(tokens, range(index, index + 1), language)}
     chosen -= (
         (_dangling(tokens, chosen, language) | _echoes(tokens, chosen)) - warnings - wayfinding
     )
+    chosen |= (warnings | wayfinding) & _contexts(tokens, chosen, language)
+    chosen = _with_whole_quantities(tokens, chosen, language)
     said = tuple(tokens[index] for index in sorted(chosen))
     if not (leading or any(_is_substantial(token, language) for token in said)):
         return None
@@ -68,7 +73,9 @@ def _reliable(tokens: Sequence[Token], language: Language) -> set[int]:
         whole = qualified(tokens, span, language)
         negated = is_negated(tokens, span, language)
         agreed = all(tokens[i].word.certainty is Certainty.AGREED for i in span)
-        if not negated and not (agreed and is_whole(tokens, whole, language)):
+        around = (tokens[i] for i in in_context(tokens, span, language))
+        legible = all(t.trusted for t in around if t.key in language.words["qualifiers"])
+        if not negated and not (agreed and legible and is_whole(tokens, whole, language)):
             reliable -= set(whole)
     return reliable
 
@@ -102,19 +109,47 @@ def _is_substantial(token: Token, language: Language) -> bool:
 def _terms(name: str, tokens: Sequence[Token], sayable: set[int], language: Language) -> set[int]:
     """The words of each listed term that can be said, with their qualifiers."""
     spans = language.words[name].spans(keys_of(tokens))
-    phrases = (set(qualified(tokens, span, language)) for span in spans)
-    return {index for phrase in phrases if phrase <= sayable for index in phrase}
+    found = [span for span in spans if set(qualified(tokens, span, language)) <= sayable]
+    return {i for span in found for i in in_context(tokens, span, language)} & sayable
+
+
+def _contexts(tokens: Sequence[Token], chosen: set[int], language: Language) -> set[int]:
+    """What must be said with the chosen wayfinding words, however long that makes it."""
+    spans = (s for s in language.words["wayfinding"].spans(keys_of(tokens)) if s.start in chosen)
+    return {index for span in spans for index in in_context(tokens, span, language)}
+
+
+def _quantities(tokens: Sequence[Token], language: Language) -> list[set[int]]:
+    """Each number that has a unit, with it."""
+    return [
+        {index, index + 1}
+        for index, (number, unit) in enumerate(pairwise(tokens))
+        if has_digits(number.key) and unit_of(unit.text, language)
+    ]
+
+
+def _with_whole_quantities(
+    tokens: Sequence[Token], chosen: set[int], language: Language
+) -> set[int]:
+    """A number and its unit are said together or not at all."""
+    for pair in _quantities(tokens, language):
+        whole = min(pair) in chosen and tokens[max(pair)].trusted
+        chosen = chosen | pair if whole else chosen - pair
+    return chosen
 
 
 def _selling_rows(tokens: Sequence[Token], language: Language) -> set[int]:
     rows = {tokens[span.start].row for span in language.words["selling"].spans(keys_of(tokens))}
-    rows |= {token.row for token in tokens if PRICE.search(token.text)}
+    measured = {index for pair in _quantities(tokens, language) for index in pair}
+    rows |= {t.row for i, t in enumerate(tokens) if PRICE.search(t.text) and i not in measured}
     # On a poster that sells, a bare number is a price.
     return rows | {token.row for token in tokens if rows and has_digits(token.key)}
 
 
-def _prominent(tokens: Sequence[Token], allowed: set[int], leading: set[int]) -> set[int]:
-    """Whole rows: those that hold the `leading` words first, then the largest."""
+def _prominent(
+    tokens: Sequence[Token], allowed: set[int], leading: set[int], usual: int
+) -> set[int]:
+    """Whole rows: those with `leading` words, then the largest, up to the `usual` length."""
     rows: dict[int, list[int]] = {}
     for index in sorted(allowed):
         rows.setdefault(tokens[index].row, []).append(index)
@@ -129,7 +164,7 @@ def _prominent(tokens: Sequence[Token], allowed: set[int], leading: set[int]) ->
             chosen += [index for index in row if index >= first - 2][:MOST_WORDS]
         elif not leading.isdisjoint(row):
             chosen += row if len(chosen) + len(row) <= MOST_WORDS else []
-        elif size(row) >= PROMINENT * size(chosen) and len(chosen) + len(row) <= USUAL_WORDS:
+        elif size(row) >= PROMINENT * size(chosen) and len(chosen) + len(row) <= usual:
             chosen += row
     return set(chosen)
 

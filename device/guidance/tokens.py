@@ -1,11 +1,10 @@
-"""A sighting's text as single words in reading order, and how qualifiers attach to them."""
+"""A sighting's text as single words in reading order."""
 
 import re
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
 
-from rapidfuzz import fuzz
-
+from ..vision.geometry import Spot
 from ..vision.sightings import Certainty, SeenWord, Sighting
 from ..vision.spelling import has_digits, key
 from .language import Language
@@ -14,15 +13,12 @@ SPACED_RANGE = re.compile(r"(?<=\d)\s*[-\u2013\u2014]\s*(?=\d)")
 SEPARATORS = re.compile(
     r"""\s+
     | (?<=[^\W\d]) [/|,] (?=[^\W\d])  # Toilets/Exit
-    | (?<=[^\W\d]{2}) \. (?=\d)       # No.12
+    | (?<=\d{3}) / (?=\d{3})          # 214/216
+    | (?<=[^\W\d]{2}\.) (?=\d)        # No.12
     | (?<=[^\W\d]{4}) (?=\d)          # Room214
     """,
     re.VERBOSE,
 )
-NEGATION_REACH = 4
-"""How many words back in its row a "no" still counts, as in "No access to the exit"."""
-SIMILAR_SIZE = 1.8
-QUALIFIER_LIKENESS = 50
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,17 +40,12 @@ def tokens_of(sighting: Sighting, language: Language) -> list[Token]:
     tokens = [
         Token(text, key(text), word, number)
         for number, row in enumerate(sighting.rows)
-        for word in row
+        for word in _with_ranges_joined(row)
         for piece in SEPARATORS.split(SPACED_RANGE.sub("-", word.text.strip()))
         for text in language.respaced(piece)
-        if key(text) or word.certainty < Certainty.LIKELY
+        if key(text) != "-" and (key(text) or word.certainty < Certainty.LIKELY)
     ]
-    signals = {i for span in language.words["signals"].spans(keys_of(tokens)) for i in span}
-    banned = {tokens[i].row for i in signals} | {
-        number
-        for number in range(len(sighting.rows))
-        if _trusted_letters(tokens, number) in language.words["signal_rows"]
-    }
+    banned = _signal_rows(tokens, language)
     return [token for token in tokens if token.row not in banned]
 
 
@@ -62,79 +53,43 @@ def keys_of(tokens: Sequence[Token]) -> list[str]:
     return [token.key for token in tokens]
 
 
-def qualified(tokens: Sequence[Token], span: range, language: Language) -> range:
-    """The span widened over its qualifiers, across rows too."""
-    keys, words = keys_of(tokens), language.words
-    start, stop = span.start, span.stop
-    before = {
-        each.stop - 1: each.start
-        for each in words["before"].spans(keys[:start])
-        if not _means_number(tokens, each.start, language)
+def _with_ranges_joined(row: Sequence[SeenWord]) -> Iterator[SeenWord]:
+    """ "201", "-" and "220" are one word. A dash never reads surely, so only the numbers count."""
+    index = 0
+    while index < len(row):
+        runs = (row[index : index + count] for count in (3, 2))
+        run = next(filter(_is_range, runs), row[index : index + 1])
+        weaker = min(run[0], run[-1], key=lambda word: word.certainty)
+        text = " ".join(word.text for word in run)
+        yield (
+            replace(weaker, text=text, spot=Spot.around(w.spot for w in run)) if run[1:] else weaker
+        )
+        index += len(run)
+
+
+def _is_range(run: Sequence[SeenWord]) -> bool:
+    text = " ".join(word.text for word in run)
+    dash = SPACED_RANGE.search(text)
+    return bool(dash and dash[0].count(" ") == len(run) - 1 > 0)
+
+
+def _signal_rows(tokens: Sequence[Token], language: Language) -> set[int]:
+    """Rows that could be taken for permission to cross. "Do not walk on the grass" is not one."""
+    words = language.words
+    letters = [token for token in tokens if token.trusted and not has_digits(token.key)]
+    keys = keys_of(letters)
+    if "".join(keys) in words["waiting_signals"]:
+        return {token.row for token in tokens}
+    rows = {
+        row: [i for i, t in enumerate(letters) if t.row == row] for row in {t.row for t in letters}
     }
-    bridged = True
-    for index in range(span.start - 1, -1, -1):
-        close = tokens[index].row == tokens[start].row and start - index <= NEGATION_REACH
-        if index in before and (bridged or (close and keys[index] in words["negating_before"])):
-            start, bridged = before[index], True
-        elif keys[index] not in words["bridges"]:
-            bridged = False
-    reach = stop
-    for each in words["after"].spans(keys[span.stop :]):
-        between = keys[reach : span.stop + each.start]
-        if all(k in words["bridges"] or k in words["limiting_before"] for k in between):
-            stop = reach = span.stop + each.stop
-    return range(start, stop)
-
-
-def is_negated(tokens: Sequence[Token], span: range, language: Language) -> bool:
-    whole, keys = qualified(tokens, span, language), keys_of(tokens)
-    return any(language.words["negating_before"].spans(keys[whole.start : span.start])) or any(
-        language.words["negating_after"].spans(keys[span.stop : whole.stop])
-    )
-
-
-def is_whole(tokens: Sequence[Token], span: range, language: Language) -> bool:
-    """Whether nothing hidden, missed or unread beside the span could change its meaning."""
-    inside = [tokens[index] for index in span]
-    if not all(token.trusted and token.word.clear for token in inside):
-        return False
-    nearby = [key(part) for token in inside for text in token.word.nearby for part in text.split()]
-    if any(language.words["qualifiers"].spans(nearby)):
-        return False
-    if span.start > 0 and _may_qualify(tokens[span.start - 1], inside[0], "before", language):
-        return False
-    return span.stop == len(tokens) or not _may_qualify(
-        tokens[span.stop], inside[-1], "after", language
-    )
-
-
-def _may_qualify(neighbour: Token, token: Token, side: str, language: Language) -> bool:
-    """An unread neighbour blocks for good only if it could be a qualifier, or part of a number.
-
-    Arrows and other scripts never become readable, and must not silence the words beside them.
-    """
-    if neighbour.trusted or neighbour.word.size * SIMILAR_SIZE < token.word.size:
-        return False
-    if neighbour.word.certainty in (Certainty.CUT, Certainty.PENDING):
-        return True
-    if has_digits(token.key):
-        across, _ = neighbour.word.spot.gaps(token.word.spot)
-        return neighbour.row == token.row and across < 0.3 * token.word.size
-    if not neighbour.key:
-        letter = token.word.spot.width / max(len(token.word.text), 1)
-        return side == "before" and 1.4 * letter < neighbour.word.spot.width < 5 * letter
-    spelled = neighbour.key.replace("0", "o")
-    return any(
-        fuzz.ratio(spelled, each) >= QUALIFIER_LIKENESS for each in language.words[side].keys
-    )
-
-
-def _means_number(tokens: Sequence[Token], index: int, language: Language) -> bool:
-    """As in "No. 12"."""
-    following = tokens[index + 1].key if index + 1 < len(tokens) else ""
-    return tokens[index].key in language.words["rooms"] and following[:1].isdigit()
-
-
-def _trusted_letters(tokens: Sequence[Token], row: int) -> str:
-    """Without digits, since a signal may show a countdown."""
-    return "".join(t.key for t in tokens if t.row == row and t.trusted and not has_digits(t.key))
+    signals = [list(span) for span in words["signals"].spans(keys)]
+    signals += [
+        row for row in rows.values() if "".join(keys[i] for i in row) in words["signal_rows"]
+    ]
+    return {
+        letters[index].row
+        for signal in signals
+        if signal[0] == 0 or keys[signal[0] - 1] not in words["negating_before"]
+        for index in signal
+    }

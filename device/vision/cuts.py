@@ -30,11 +30,12 @@ def is_cut(image: Image, word: Word, sign: Box, *, numeric: bool) -> bool:
     return room < CUT_LETTERS
 
 
-def is_in_full_view(image: Image, word: Word, *, thorough: bool) -> bool:
+def is_in_full_view(image: Image, word: Word, *, thorough: bool, numeric: bool) -> bool:
     """Whether another word beside it would be in the frame, and large enough to be noticed."""
     diagonal = math.hypot(*image.shape[:2]) / (2 if thorough else 1)
     large = lettering_height(word) >= LEAST_CLEAR_HEIGHT * diagonal
-    return large and min(_edge_gaps(image, word)) >= REACH
+    across, down = _edge_gaps(image, word)
+    return large and across >= REACH and (numeric or down >= REACH)
 
 
 def is_beside_pillar(image: Image, word: Word, sign: Box) -> bool:

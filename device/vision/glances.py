@@ -35,7 +35,7 @@ class Glance:
 
     def differs_from(self, other: "Glance") -> bool:
         """Whether any small part of the picture has changed by more than noise would."""
-        if self.thumbnail.shape != other.thumbnail.shape:
+        if self.pose.breaks != other.pose.breaks:
             return True
         change = cv2.blur(cv2.absdiff(self.thumbnail, other.thumbnail), (3, 3))
         return bool(change.max() > CHANGED_LEVELS)
@@ -57,7 +57,7 @@ class Glance:
 
 def glance_at(frame: Frame, previous: Glance | None) -> Glance:
     thumbnail = _thumbnail(frame.image)
-    pose = Pose() if previous is None else _followed(previous, thumbnail)
+    pose = Pose() if previous is None else _followed(previous, thumbnail, frame.shot)
     # The weaker direction, since motion smears along one only.
     sharpness = min(
         cv2.norm(cv2.Sobel(thumbnail, cv2.CV_16S, 2 * x, 2 - 2 * x, ksize=1)) for x in (0, 1)
@@ -73,11 +73,11 @@ def _thumbnail(image: Image) -> Array:
     return cv2.resize(grey, (width, height), interpolation=cv2.INTER_AREA)
 
 
-def _followed(previous: Glance, thumbnail: Array) -> Pose:
+def _followed(previous: Glance, thumbnail: Array, shot: int) -> Pose:
     """The pose after the motion between two thumbnails."""
     pose = previous.pose
     broken = Pose(pose.shift, pose.growth, pose.breaks + 1)
-    if thumbnail.shape != previous.thumbnail.shape:
+    if shot != previous.frame.shot or thumbnail.shape != previous.thumbnail.shape:
         return broken
     starts = _corners(previous.thumbnail)
     if len(starts) < FEWEST_CORNERS:

@@ -17,8 +17,8 @@ from .tracker import Outline, Tracker
 from .tracks import Track
 from .votes import HOPELESS, Verdict
 
-WORDS_PER_LOOK = 8
-WORDS_PER_THOROUGH_LOOK = 40
+NEARBY, NEARBY_MISSED = 1.0, 3.0
+"""In lettering heights, for a word put on another sign and for one that this frame missed."""
 THOROUGH_EFFORT = 5.0
 WORD_EFFORT = 0.4
 
@@ -62,15 +62,20 @@ class Lookout:
 
     def _track(self, outlines: list[Outline], glance: Glance, thorough: bool) -> int:
         """Give each outline its track and its votes, and return the number of readings."""
-        image, most = glance.frame.image, WORDS_PER_THOROUGH_LOOK if thorough else WORDS_PER_LOOK
+        image = glance.frame.image
         self._tracker.match_by_position(outlines, self._pose, glance.pose)
-        read = read_due(self._detector, image, outlines, most)
+        read = read_due(self._detector, image, outlines, thorough=thorough)
         self._tracker.match_by_text(outlines)
         self._tracker.keep(outlines, self._last.time)
         for outline in outlines:
             if outline.track.verdict.score >= HOPELESS:
                 outline.track.note_surroundings(
-                    in_full_view=is_in_full_view(image, outline.word, thorough=thorough),
+                    in_full_view=is_in_full_view(
+                        image,
+                        outline.word,
+                        thorough=thorough,
+                        numeric=has_digits(outline.track.verdict.text),
+                    ),
                     beside_pillar=is_beside_pillar(image, outline.word, outline.sign_box),
                 )
         return read
@@ -121,7 +126,12 @@ def _seen_words(outline: Outline, others: list[Track], slow: bool) -> Iterator[S
     for piece, verdict in track.words:
         offset = ((piece.start + piece.end) / 2 - 0.5) * whole.width
         spot = Spot(whole.centre + offset, (piece.end - piece.start) * whole.width, whole.height)
-        nearby = tuple(t.verdict.text for t in others if max(spot.gaps(t.spot)) < outline.size)
+        nearby = tuple(
+            other.verdict.text
+            for other in others
+            if max(spot.gaps(other.spot))
+            < outline.size * (NEARBY if other.seen == track.seen else NEARBY_MISSED)
+        )
         certainty = _certainty(track, piece, verdict, slow)
         yield SeenWord(
             verdict.text, certainty, spot, outline.size, verdict.score, track.clear, nearby

@@ -5,8 +5,8 @@ from itertools import count
 
 from .geometry import Pose, Spot
 
-KEPT_SECONDS = 8.0
-"""Long enough for a bus to pass, or a display to go blank between messages."""
+KEPT_SECONDS = 1.5
+"""Long enough for a display to go blank between messages."""
 KEPT_TRAVEL = 0.25
 LEAST_OVERLAP = 0.1
 APART_HEIGHTS = 2.0

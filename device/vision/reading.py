@@ -15,6 +15,8 @@ from .spelling import has_digits
 from .tracker import Outline
 from .votes import CREDIBLE, HOPELESS, Reading
 
+WORDS_PER_LOOK = 8
+WORDS_PER_THOROUGH_LOOK = 40
 SECOND_READINGS = 3
 
 
@@ -29,16 +31,18 @@ class SignReader(Protocol):
     def read(self, image: Image, sign: Sign) -> Sign: ...
 
 
-def read_due(detector: SignReader, image: Image, outlines: list[Outline], most: int) -> int:
-    """Read at most so many words, and return how many were read."""
+def read_due(detector: SignReader, image: Image, outlines: list[Outline], *, thorough: bool) -> int:
+    """Read a limited number of words, and return how many were read."""
     due = []
     for outline in outlines:
         outline.track.at_edge = at_edge = touches_edge(image, outline.word)
-        if not at_edge and outline.track.needs_reading(image, outline.word, outline.size):
+        if not at_edge and outline.track.needs_reading(
+            image, outline.word, outline.size, thorough=thorough
+        ):
             due.append(outline)
     read = 0
     for outline in sorted(due, key=_promise, reverse=True):
-        if read == most:
+        if read == (WORDS_PER_THOROUGH_LOOK if thorough else WORDS_PER_LOOK):
             break
         read += _read(detector, image, outline)
     return read

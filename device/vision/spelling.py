@@ -6,8 +6,9 @@ from functools import lru_cache
 
 from rapidfuzz.distance import Levenshtein
 
-OUTER_MARKS = " .,:;!?'\"()[]<>*_|~-\u2013\u2014"
-DASHES = re.compile("[\u2013\u2014]")
+OUTER_MARKS = " .,:;!?'\"()[]<>*_|~-"
+DASHES = re.compile("[\u2013\u2014\u2212]")
+SIGNED = re.compile(r"[-.]\d")
 IDLE_SPACES = re.compile(r"(?<!\d) | (?!\d)")
 """Only a space between two digits changes a number."""
 
@@ -16,12 +17,20 @@ def has_digits(text: str) -> bool:
     return any(character.isdigit() for character in text)
 
 
+def bare(text: str) -> str:
+    """Without the punctuation around it. A minus or a point before a digit is not punctuation."""
+    text = DASHES.sub("-", text).strip()
+    return text.rstrip(OUTER_MARKS) if SIGNED.match(text) else text.strip(OUTER_MARKS)
+
+
 @lru_cache(maxsize=4096)
 def key(text: str) -> str:
     """Without case, accents or punctuation. A number keeps its inner marks: 2.14 is not 214."""
+    if has_digits(text):
+        return IDLE_SPACES.sub("", bare(text).casefold())
+    if (mark := DASHES.sub("-", text)) in ("-", "&"):
+        return mark
     folded = unicodedata.normalize("NFKD", text).casefold()
-    if has_digits(folded):
-        return DASHES.sub("-", IDLE_SPACES.sub("", folded.strip(OUTER_MARKS)))
     return "".join(character for character in folded if character.isalpha())
 
 

@@ -12,12 +12,15 @@ from .geometry import Spot
 from .pieces import Piece, Pieces, overall, spelling, vote_on_pieces
 from .places import Place
 from .sightings import Certainty
-from .spelling import alike, key
+from .spelling import alike, has_digits, key
 from .votes import HOPELESS, TRIES, Reading, Verdict
 
 KEPT_READINGS = 6
 AGREED_GROWTH, ILLEGIBLE_GROWTH = 1.5, 1.15
 """How much larger a settled word must have become to be read again."""
+TRUST_SECONDS, BRIEF_TRUST_SECONDS = 6.0, 1.0
+"""A display can change one character and still look the same. Numbers are checked sooner."""
+OVERRULING_SCORE = 0.8
 RETRY_SECONDS = 0.7
 LONGEST_RETRY_SECONDS = 8.0
 SURROUNDINGS_SECONDS = 0.7
@@ -52,24 +55,27 @@ class Track:
         if beside_pillar:
             self._beside_pillar_at = self.seen
 
-    def needs_reading(self, image: Image, word: Word, size: float) -> bool:
-        _, score, certainty = self.verdict
+    def needs_reading(self, image: Image, word: Word, size: float, *, thorough: bool) -> bool:
+        text, score, certainty = self.verdict
         if certainty in (Certainty.PENDING, Certainty.LIKELY):
             return True
         growth = size / self._readings[-1][0].reading.size
         if certainty is Certainty.AGREED:
-            return growth >= AGREED_GROWTH or not self._looks_the_same(image, word.box)
+            lasts = BRIEF_TRUST_SECONDS if thorough or has_digits(text) else TRUST_SECONDS
+            stale = self.seen - self._read_at >= lasts
+            return stale or growth >= AGREED_GROWTH or not self._looks_the_same(image, word.box)
         wait = RETRY_SECONDS * (1 if score > HOPELESS else 2) * max(self._failures - TRIES, 1)
         overdue = self.seen - self._read_at >= min(wait, LONGEST_RETRY_SECONDS)
         return overdue or growth >= ILLEGIBLE_GROWTH
 
     def add(self, image: Image, box: Box, pieces: Pieces) -> None:
-        """Count one reading. If an agreed word now looks like another, its votes lapse, unless
+        """Count one reading. If an agreed word has plainly become another, its votes lapse, unless
         the new text is a part of the old: that is a word half hidden."""
         spelled, agreed = spelling(pieces), key(self.verdict.text)
         related = alike(spelled, agreed) or (spelled and spelled in agreed)
         settled = self.verdict.certainty is Certainty.AGREED
-        if settled and not related and not self._looks_the_same(image, box):
+        sure = all(piece.reading.score >= OVERRULING_SCORE for piece in pieces)
+        if settled and not related and (sure or not self._looks_the_same(image, box)):
             self._readings.clear()
         self._readings.append(pieces)
         self._read_at = self.seen

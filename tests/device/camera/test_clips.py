@@ -34,8 +34,8 @@ def test_a_folder_skips_an_unreadable_photograph_and_says_so(tmp_path, capsys):
         cv2.imwrite(str(tmp_path / name), np.full((8, 8, 3), level, np.uint8))
     (tmp_path / "b.jpg").write_text("not a picture")
     folder = open_camera(str(tmp_path), None)
-    levels = [folder.newest(n * SECONDS_PER_PHOTOGRAPH).image.max() for n in (0, 0.5, 1)]
-    assert levels == [10, 10, 30]
+    frames = [folder.newest(n * SECONDS_PER_PHOTOGRAPH) for n in (0, 0.5, 1)]
+    assert [(frame.image.max(), frame.shot) for frame in frames] == [(10, 0), (10, 0), (30, 1)]
     assert folder.newest(2 * SECONDS_PER_PHOTOGRAPH) is None
     assert folder.ended(0)
     assert "b.jpg" in capsys.readouterr().err

@@ -22,6 +22,7 @@ def outcome(find, text, **facts):
         ("way out", "EXIT B", "Exit B"),
         ("exit", "EXIT / No smoking", "Exit"),
         ("exit", "Toilets/Exit", "Exit"),
+        ("exit", "Exit / Staff toilets", "Exit"),
         ("fire exit", "FIRE EXIT", "Fire exit"),
         ("cafe", "CAF\u00c9", "Caf\u00e9"),
         ("lift, stairs", "STAIRS", "Stairs"),
@@ -63,7 +64,22 @@ def test_found(find, text, words):
         ("214", "214-220", "214-220"),
         ("214", "214 220", "214 220"),
         ("214", "202 / 212 / 230", "212"),
+        ("214", "Rooms 201 - 220", "Rooms 201-220"),
+        ("214", "214/216", "214 216"),
+        ("214", "214 / A", "214 A"),
+        ("214", "BUS 214", "Bus 214"),
+        ("214", "ROOM 214 / MOVED TO 301", "Room 214 moved to 301"),
+        ("level 1", "Level -1", "Level -1"),
         ("platform 3", "Platform 3 A", "Platform 3 A"),
+        ("platform 3", "Platform 30", "Platform 30"),
+        ("platform 3", "Platforms 1-4", "Platforms 1-4"),
+        ("platform 4", "Platforms 3 & 4", "Platforms 3 & 4"),
+        ("platform 12", "Platform 1 2", "Platform 1 2"),
+        ("exit", "EXIT IS NOT HERE", "Exit is not here"),
+        ("exit", "EMERGENCY DOOR / EXIT", "Emergency door exit"),
+        ("exit", "NOT / TO BE USED AS / AN EXIT", "Not to be used as an exit"),
+        ("lift", "LIFT / DO NOT USE", "Lift do not use"),
+        ("toilets", "TOILETS / FOR CUSTOMERS ONLY", "Toilets for customers only"),
     ],
 )
 def test_spoken_once_but_not_found(find, text, words):
@@ -79,8 +95,6 @@ def test_spoken_once_but_not_found(find, text, words):
             ("214", text)
             for text in ("2140", "21 4", "$214", "2:14", "214 m", "SALE 214", "555 214 9000")
         ),
-        ("platform 3", "Platform 30"),
-        ("platform 12", "Platform 1 2"),
     ],
 )
 def test_unspoken(find, text):

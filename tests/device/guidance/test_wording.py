@@ -28,6 +28,14 @@ def said(*args, **facts):
         ("ZARA / SALE / 50% OFF", "Zara"),
         ("Trains to !Xq", "Trains"),
         ("Tulips / Tulips", "Tulips"),
+        ("Level \u22122", "Level -2"),
+        ("Rooms 201 !- 220", "Rooms 201-220"),
+        ("Station 1,200 m", "Station 1,200 m"),
+        ("Station 0.25 km", "Station 0.25 km"),
+        ("Station !1 km", "Station"),
+        ("DO NOT WALK / ON THE TRACKS", "Do not walk on the tracks"),
+        ("NOT SAFE TO CROSS", "Not safe to cross"),
+        ("THIS DOOR IS NOT / TO BE USED AS / AN EXIT", "This door is not to be used as an exit"),
         ("KEEP OFF", "Keep off"),
         ("Bishan Walk", "Bishan Walk"),
         ("EXIT !\u51fa\u53e3", "Exit"),
@@ -60,7 +68,9 @@ def test_what_is_not_said_unasked(text):
     assert said(text) == []
 
 
-@pytest.mark.parametrize("text", ["WALK", "CROSS NOW", "CROSS / NOW", "DON'T / WALK", "WALK 12"])
+@pytest.mark.parametrize(
+    "text", ["WALK", "CROSS NOW", "CROSS / NOW", "DON'T / WALK", "WALK 12", "PLEASE CROSS"]
+)
 def test_a_pedestrian_signal_is_never_spoken_even_on_request(text):
     wearer = Wearer()
     heard = (
@@ -79,6 +89,12 @@ def test_half_of_no_exit_is_not_an_exit():
 def test_a_distant_warning_is_said_but_half_a_street_name_waits():
     assert said("FOOTPATH / CLOSED", clear=False) == ["Footpath closed, left"]
     assert said("Station !Rc", clear=False) == []
+
+
+@pytest.mark.parametrize("find", ["", "exit"])
+def test_a_no_that_stands_apart_is_put_back_with_its_exit(find):
+    apart = sign("NO", -24, place=1), sign("EXIT", -16)
+    assert Wearer(find=find).watch(9, *apart) == ["No exit, left"]
 
 
 def test_a_long_sign_gives_its_prominent_words_and_keeps_a_small_qualifier():
@@ -102,7 +118,14 @@ def test_a_sign_waits_a_little_for_all_its_words():
         ("07", "0 7"),
         ("210 212", "2 1 0, 2 1 2"),
         ("Rooms 201-220", "rooms 2 0 1 to 2 2 0"),
-        ("#05-11", "0 5, 11"),
+        ("#05-11", "0 5 dash 11"),
+        ("Room 2-14", "room 2 dash 14"),
+        ("Level -1", "level minus 1"),
+        (".5 km", "0.5 kilometres"),
+        ("1\u00bd miles", "1\u00bd miles"),
+        ("Gate 5 M", "gate 5 M"),
+        ("Visit Dr Patel", "visit D R patel"),
+        ("NO 24 HOUR ACCESS", "no 24 hour access"),
         ("200 m", "200 metres"),
         ("5m", "5 metres"),
         ("5M", "5 M"),

@@ -5,9 +5,10 @@ import pytest
 
 from device.vision.geometry import Spot
 from device.vision.glances import glance_at
-from device.vision.lookout import WORDS_PER_LOOK, Lookout
+from device.vision.lookout import Lookout
 from device.vision.pillars import nearest_pillar
 from device.vision.places import Places
+from device.vision.reading import WORDS_PER_LOOK
 from device.vision.sightings import Certainty
 from tests.device.fakes.stage import WIDTH, Painted, Stage, backdrop, paint, word_at
 
@@ -92,6 +93,17 @@ def test_neighbours_that_draw_apart_become_separate_places():
     [shared] = known.identify([(Spot.around([near, far]), [])], 0.0)
     first, second = known.identify([(near, [shared]), (far, [shared])], 1.0)
     assert first is shared is not second
+
+
+def test_a_display_that_changes_one_digit_is_noticed():
+    class Lookalike(Stage):
+        def read(self, image, sign):
+            [word] = super().read(image, sign).words
+            text = "218" if self.looks[-1][0] > 1 else "216"
+            return replace(sign, rows=((replace(word, text=text),),))
+
+    seen = views(Lookalike(lambda now: [Painted("216")]), 12)
+    assert (agreed(seen[3]), agreed(seen[-1])) == (["216"], ["218"])
 
 
 def test_a_wall_of_words_is_read_a_few_at_a_time_and_all_in_the_end():

@@ -1,0 +1,79 @@
+"""Puts a lone "NO" or "CLOSED" back with its sign, where a wide gap has parted them."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from signcrf.signs import Box
+
+from ..vision.geometry import Spot
+from ..vision.sightings import SeenWord, Sighting, View
+from ..vision.votes import HOPELESS
+from .language import Language
+from .tokens import keys_of, tokens_of
+
+REACH = 3.0
+"""In heights of the larger lettering."""
+MOST_WORDS = 4
+
+
+def with_qualifiers_joined(view: View, language: Language) -> View:
+    lone = [each for each in view.sightings if _only_qualifies(each, language)]
+    signs = [each for each in view.sightings if each not in lone]
+    for qualifier in lone:
+        gaps = {
+            i: _gap(qualifier, sign)
+            for i, sign in enumerate(signs)
+            if _has_text(sign) and sign.time == qualifier.time
+        }
+        nearest = min(gaps, key=gaps.__getitem__, default=None)
+        if nearest is not None and gaps[nearest] < REACH:
+            signs[nearest] = _joined(signs[nearest], qualifier)
+        else:
+            signs.append(qualifier)
+    return replace(view, sightings=tuple(signs))
+
+
+def _only_qualifies(sighting: Sighting, language: Language) -> bool:
+    keys = keys_of(tokens_of(sighting, language))
+    qualifying = {index for span in language.words["qualifiers"].spans(keys) for index in span}
+    rest = (spelled for index, spelled in enumerate(keys) if index not in qualifying)
+    short = bool(qualifying) and len(keys) <= MOST_WORDS
+    return short and all(spelled in language.words["minor"] for spelled in rest)
+
+
+def _words(sighting: Sighting) -> list[SeenWord]:
+    return [word for row in sighting.rows for word in row]
+
+
+def _has_text(sighting: Sighting) -> bool:
+    return any(word.text and word.score >= HOPELESS for word in _words(sighting))
+
+
+def _gap(one: Sighting, other: Sighting) -> float:
+    return max(one.spot.gaps(other.spot)) / max(word.size for word in _words(one) + _words(other))
+
+
+def _joined(sign: Sighting, qualifier: Sighting) -> Sighting:
+    rows: list[list[SeenWord]] = []
+    for row in sorted(sign.rows + qualifier.rows, key=_level):
+        if rows and _level(row) - _level(rows[-1]) < 0.5 * max(row[0].size, rows[-1][0].size):
+            rows[-1] = sorted([*rows[-1], *row], key=lambda word: word.spot.bearing)
+        else:
+            rows.append(list(row))
+    return replace(
+        sign,
+        rows=tuple(
+            tuple(replace(word, nearby=_outside(word, rows)) for word in row) for row in rows
+        ),
+        spot=Spot.around([sign.spot, qualifier.spot]),
+        box=Box.around([sign.box, qualifier.box]),
+    )
+
+
+def _outside(word: SeenWord, rows: Sequence[Sequence[SeenWord]]) -> tuple[str, ...]:
+    inside = {each.text for row in rows for each in row}
+    return tuple(text for text in word.nearby if not inside.issuperset(text.split()))
+
+
+def _level(row: Sequence[SeenWord]) -> float:
+    return sum(word.spot.centre.imag for word in row) / len(row)
