@@ -18,6 +18,8 @@ FURTHER_TRAVEL = 0.6
 """So are words no larger than before, after this much walking: the logarithm of the zoom."""
 FURTHER_BROKEN_TRAVEL = 0.2
 """Less will do if the motion was lost on the way, since some of the walk went uncounted."""
+MOST_GROWTH = 1.3
+"""From one look to the next, so that one swollen outline does not make a sign seem passed."""
 CLOSER_SIZE = 1.5
 STANDING_TRAVEL = 0.05
 WORDLESS_DEGREES, WORDLESS_SECONDS = 5.0, 8.0
@@ -76,7 +78,11 @@ class Memory:
         for heard in self._heard:
             if still := max(self._matches(heard, signs), key=_largest_word, default=None):
                 heard.sighting, tokens = still
-                heard.sizes |= {t.key: t.word.size for t in tokens if t.key in heard.sizes}
+                heard.sizes |= {
+                    token.key: min(token.word.size, MOST_GROWTH * heard.sizes[token.key])
+                    for token in tokens
+                    if token.key in heard.sizes
+                }
         self._heard = [h for h in self._heard if time - h.sighting.time < FORGOTTEN_SECONDS]
 
     def latest(self, remark: Remark) -> Sighting:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from rapidfuzz import fuzz
 
-from ..vision.sightings import Certainty
+from ..vision.sightings import LETTERING_SCORE, Certainty
 from ..vision.spelling import has_digits, key
 from .language import Language
 from .tokens import Token, keys_of
@@ -104,7 +104,8 @@ def _may_qualify(neighbour: Token, token: Token, side: str, language: Language) 
         return True
     if has_digits(token.key):
         across, _ = neighbour.word.spot.gaps(token.word.spot)
-        return neighbour.row == token.row and across < 0.3 * token.word.size
+        code = 0 < len(neighbour.key) <= 2 and neighbour.word.score >= LETTERING_SCORE
+        return neighbour.row == token.row and across < (1.5 if code else 0.3) * token.word.size
     if not neighbour.key:
         letter = token.word.spot.width / max(len(token.word.text), 1)
         return side == "before" and 1.4 * letter < neighbour.word.spot.width < 5 * letter

@@ -65,7 +65,9 @@ class Search:
             rank = Rank.WARNING
         elif context != labelled:
             rank = Rank.CLUE
-        gist = frozenset(tokens[index].key for index in whole)
+        gist = frozenset(
+            t.key for t in said if t.key in qualifiers or t in tokens[whole.start : whole.stop]
+        )
         return Remark(sighting, rank, said, gist)
 
     def _word_findings(self, tokens: Sequence[Token]) -> Iterator[tuple[range, Rank]]:

@@ -81,6 +81,7 @@ def _piece(image: Image, word: Word, outline: Outline) -> Piece:
     """A word that is cut keeps its text, but gets no vote."""
     numeric, box = has_digits(word.text), outline.word.box
     cut = word.score >= HOPELESS and is_cut(image, word, outline.sign_box, numeric=numeric)
+    cut = cut or (numeric and word.text.endswith("-"))  # The first half of a range.
     start, end = ((x - box.x) / max(box.width, 1) for x in (word.box.x, word.box.right))
     return Piece(Reading(word.text, 0.0 if cut else word.score, outline.size), start, end, cut)
 

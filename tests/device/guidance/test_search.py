@@ -107,6 +107,7 @@ def test_unspoken(find, text):
         ("214", "?214", {}, "Number"),
         ("214", "214", {"clear": False}, "Number"),
         ("214", "214 ?", {}, "Number"),
+        ("214", "214 !A", {}, "Number"),
         ("exit", "EXIT", {"clear": False}, "Sign"),
         ("exit", "EXIT", {"nearby": ("NO",)}, "Sign"),
         ("exit", "? EXIT", {}, "Sign"),

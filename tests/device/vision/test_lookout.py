@@ -123,6 +123,10 @@ def test_a_number_at_the_frames_edge_is_never_agreed(x):
     assert agreed(views(Stage(lambda now: [Painted("214", x)]), 5)[-1]) == []
 
 
+def test_half_a_range_is_never_agreed():
+    assert agreed(views(Stage(lambda now: [Painted("201-")]), 5)[-1]) == []
+
+
 def test_a_number_against_a_pillar_is_never_agreed():
     stage = Stage(lambda now: [Painted("214", 300)], effect=pillar(345, 420))
     assert agreed(views(stage, 5)[-1]) == []
