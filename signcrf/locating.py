@@ -62,7 +62,7 @@ class NetworkLocator:
     def _outlines_at(self, image: Image, scale: float, lowest: float = 0) -> list[Outline]:
         maps = self.network(image, scale)
         regions = find_regions(maps.lattice(), self.weights, self.inference)
-        return list(outline_words(maps, regions, lowest))
+        return outline_words(maps, regions, lowest)
 
 
 def working_scale(image: Image, working_pixels: int) -> float:
@@ -74,7 +74,7 @@ def _word(outline: Outline, image: Image) -> Word:
 
 
 def _height(outline: Outline) -> float:
-    return float(ribbons.heights(outline.ribbon).mean())
+    return ribbons.height(outline.ribbon)
 
 
 def _merged(fine: list[Outline], large: Sequence[Outline]) -> list[Outline]:

@@ -45,7 +45,7 @@ class _End(NamedTuple):
 
 def lettering_height(word: Word) -> float:
     """In pixels. Unlike its box's height, this does not grow when the word slopes."""
-    return max(float(ribbons.heights(word.ribbon).mean()), 1.0)
+    return max(ribbons.height(word.ribbon), 1.0)
 
 
 def nearest_pillar(image: Image, word: Word, sign: Box) -> Pillar:
@@ -76,7 +76,7 @@ def nearest_pillar(image: Image, word: Word, sign: Box) -> Pillar:
 
 def _paper(image: Image, word: Word) -> Array:
     """The colour behind the lettering, which covers more of the outline than ink does."""
-    rungs = ribbons.sample(word.ribbon, np.linspace(0.05, 0.95, 24))
+    rungs = ribbons.section(word.ribbon, 0.05, 0.95, 24)
     top, bottom = rungs[:, 0], rungs[:, 1]
     points = top + np.linspace(-0.08, 1.08, 12)[:, None, None] * (bottom - top)
     return np.median(_sample(image, points[..., 0], points[..., 1]).reshape(-1, 3), axis=0)

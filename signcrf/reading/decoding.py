@@ -12,12 +12,12 @@ import numpy as np
 
 from ..arrays import Array
 
-BEAM = 24
+BEAM = 12
 LEAST_PROBABILITY = 0.01
-LEAST_SHARE_OF_BEST = 0.002
+LEAST_SHARE_OF_BEST = 0.004
 TEMPERATURE = 1.5
 """The recogniser is too sure of itself on street photographs."""
-EVEN_ODDS_GAP = 0.02
+EVEN_ODDS_GAP = 0.012
 """With this much sign of a space in it, a number may as well be two."""
 JOINERS = ("&", "-", "/")
 ARROWS = re.compile("[\u2190-\u21ff\u2794-\u27bf\u2b05-\u2b0d]")

@@ -20,7 +20,7 @@ def arrange(words: Sequence[Array]) -> list[list[list[int]]]:
         return []
     stacked = np.array(words)
     lines = stacked.mean(axis=2)
-    heights = np.array([ribbons.heights(word).mean() for word in words])
+    heights = np.array([ribbons.height(word) for word in words])
     smaller, larger = np.minimum.outer(heights, heights), np.maximum.outer(heights, heights)
     along, down = _end_positions(stacked, lines)
     lengths = along[:, :, -1].diagonal()[:, None]
@@ -63,7 +63,7 @@ def _in_rows(sign: list[int], in_row: Array, words: Array) -> list[list[int]]:
     pieces = [[sign[i] for i in piece] for piece in _groups(in_row[np.ix_(sign, sign)])]
     rows: list[list[int]] = []
     for piece in sorted(pieces, key=lambda piece: down[piece].mean()):
-        height = min(ribbons.heights(words[word]).mean() for word in piece)
+        height = min(ribbons.height(words[word]) for word in piece)
         if rows and down[piece].mean() - down[rows[-1]].mean() < ROW_WANDER * height:
             rows[-1] += piece
         else:

@@ -1,6 +1,5 @@
 """Grows the word cores that the network marks back into ribbons."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass
 
 import cv2
@@ -19,7 +18,7 @@ from ..regions import Regions
 from . import ribbons
 
 CORE_LOGIT = 0.4
-FAINTEST = 0.15
+FAINTEST = 0.2
 """Outlines less legible than this are nearly all false."""
 BRIDGE, BRIDGE_LOGIT = 7, -1.5
 """Cores up to so many points apart along a row are one word, if the gap is this doubtful."""
@@ -38,81 +37,122 @@ class Outline:
     region_score: float
 
 
-def outline_words(maps: Maps, regions: Regions, lowest: float = 0) -> Iterator[Outline]:
+class _Cores:
+    """The points of every core in one list, core after core, so that all are fitted at once."""
+
+    def __init__(self, places: Array, numbers: Array) -> None:
+        self.places = places
+        self.starts = np.flatnonzero(np.diff(numbers, prepend=-1))
+        self.sizes = np.diff(self.starts, append=len(numbers))
+
+    def only(self, kept: Array) -> "_Cores":
+        numbers = np.repeat(np.flatnonzero(kept), self.sizes[kept])
+        return _Cores(self.places[self.spread(kept)], numbers)
+
+    def at(self, values: Array, stride: int) -> Array:
+        """Each point's value in a (..., rows, columns) map of this stride."""
+        columns, rows = (self.places * CORE_STRIDE // stride).T
+        return values[..., rows, columns].T
+
+    def sum(self, values: Array) -> Array:
+        return np.add.reduceat(values, self.starts)
+
+    def mean(self, values: Array) -> Array:
+        return self.sum(values) / self.sizes
+
+    def spread(self, values: Array) -> Array:
+        """From one value a core to one a point."""
+        return np.repeat(values, self.sizes, axis=0)
+
+
+def outline_words(maps: Maps, regions: Regions, lowest: float = 0) -> list[Outline]:
     """The words whose cores lie mostly in cells that the CRF labelled sign.
 
     Those under `lowest` high, in the picture's pixels, are passed over.
     """
-    count, index, boxes, _ = cv2.connectedComponentsWithStats(_marked(maps.cores), connectivity=4)
-    for word in range(1, count):
-        left, top, width, height, area = boxes[word]
-        if area < FEWEST_CORE_POINTS:
-            continue
-        rows, columns = np.nonzero(index[top : top + height, left : left + width] == word)
-        rows, columns = rows + top, columns + left
-        cells = rows * CORE_STRIDE // CELL_STRIDE, columns * CORE_STRIDE // CELL_STRIDE
-        if np.count_nonzero(regions.index[cells]) * 2 <= area:
-            continue
-        shapes = maps.shapes[
-            :, rows * CORE_STRIDE // SHAPE_STRIDE, columns * CORE_STRIDE // SHAPE_STRIDE
-        ].T
-        strength = sigmoid(maps.cores[rows, columns])
-        legibility = float(sigmoid(shapes[:, 3]).mean() * strength.mean())
-        if (
-            legibility < FAINTEST
-            or TYPICAL_HEIGHT * np.exp(shapes[:, 0].mean()) < lowest * maps.scale[1]
-        ):
-            continue
-        points = (np.column_stack([columns, rows]) + 0.5) * CORE_STRIDE
-        ribbon = _ribbon(points, strength, shapes[:, :3]) / maps.scale
-        yield Outline(ribbon, legibility, float(regions.scores[cells].mean()))
+    cores = _find_cores(maps.cores)
+    shapes = cores.at(maps.shapes, SHAPE_STRIDE)
+    strength = cores.mean(sigmoid(cores.at(maps.cores, CORE_STRIDE)))
+    legibility = strength * cores.mean(sigmoid(shapes[:, 3]))
+    kept = (
+        (cores.sizes >= FEWEST_CORE_POINTS)
+        & (cores.mean(np.sign(cores.at(regions.index, CELL_STRIDE))) > 0.5)
+        & (legibility >= FAINTEST)
+        & (TYPICAL_HEIGHT * np.exp(cores.mean(shapes[:, 0])) >= lowest * maps.scale[1])
+    )
+    if not kept.any():
+        return []
+    cores = cores.only(kept)
+    words = (ribbons.regrown(ribbons.upright(core)) / maps.scale for core in _fit(cores, maps))
+    scores = cores.mean(cores.at(regions.scores, CELL_STRIDE))
+    return list(map(Outline, words, legibility[kept].tolist(), scores.tolist()))
 
 
-def _marked(cores: Array) -> Array:
-    sure = cores > CORE_LOGIT
-    bridged = cv2.morphologyEx(sure.view(np.uint8), cv2.MORPH_CLOSE, np.ones((1, BRIDGE), np.uint8))
-    return (bridged.view(bool) & (cores > BRIDGE_LOGIT)).view(np.uint8)
+def _find_cores(logits: Array) -> _Cores:
+    sure = (logits > CORE_LOGIT).view(np.uint8)
+    bridged = cv2.morphologyEx(sure, cv2.MORPH_CLOSE, np.ones((1, BRIDGE), np.uint8))
+    marked = bridged.view(bool) & (logits > BRIDGE_LOGIT)
+    _, index = cv2.connectedComponents(marked.view(np.uint8), connectivity=4)
+    places = np.flatnonzero(marked)
+    numbers = index.ravel()[places]
+    order = np.argsort(numbers, kind="stable")
+    rows, columns = np.divmod(places[order], logits.shape[1])
+    return _Cores(np.column_stack([columns, rows]), numbers[order])
 
 
-def _ribbon(points: Array, strength: Array, shapes: Array) -> Array:
-    weights = strength / strength.sum()
-    centre, mean_shape = weights @ points, weights @ shapes
-    rung = _rungs(mean_shape[None])[0]
-    height = float(np.hypot(*rung))
-    axes = np.stack([_direction(points - centre, weights, rung / height), rung / height])
-    along, across = ((points - centre) @ np.linalg.inv(axes)).T
-    middle, reach = (along.max() + along.min()) / 2, (np.ptp(along) + CORE_STRIDE) / 2
+def _fit(cores: _Cores, maps: Maps) -> Array:
+    """(cores, rungs, 2, 2): a ribbon of the word's full height along each core."""
+    strength = sigmoid(cores.at(maps.cores, CORE_STRIDE))
+    weights = (strength / cores.spread(cores.sum(strength)))[:, None]
+    shapes = cores.at(maps.shapes[:3], SHAPE_STRIDE)
+    points = (cores.places + 0.5) * CORE_STRIDE
+    centre, rung = cores.sum(weights * points), _rungs(cores.sum(weights * shapes))
+    height = np.hypot(*rung.T)
+    x, y = (points - cores.spread(centre)).T
+    moments = cores.sum(weights * np.column_stack([x * x, x * y, y * y]))
+    down = rung / height[:, None]
+    axes = np.stack([_directions(moments, down), down], axis=1)
+    inverse = cores.spread(np.linalg.inv(axes))
+    along, across = inverse[:, 0].T * x + inverse[:, 1].T * y
+    first, last = (end.reduceat(along, cores.starts) for end in (np.minimum, np.maximum))
+    middle, reach = (first + last) / 2, (last - first + CORE_STRIDE) / 2
+    position = (along - cores.spread(middle)) / cores.spread(reach)
+    fitted = _curves(cores, position, np.column_stack([across, shapes]), weights, reach, height)
+    stations = np.dstack([middle[:, None] + reach[:, None] * STATIONS, fitted[..., 0]])
+    line, halves = centre[:, None] + stations @ axes, _rungs(fitted[..., 1:]) / 2
+    halves *= np.where(halves @ rung[..., None] < 0, -1, 1)
+    return np.stack([line - halves, line + halves], axis=2)
+
+
+def _curves(
+    cores: _Cores, position: Array, values: Array, weights: Array, reach: Array, height: Array
+) -> Array:
+    """Least-squares polynomials in `position`, at the STATIONS. The first is the centre line."""
+    powers = np.vander(position, 7, increasing=True) * weights
+    normal = cores.sum(powers)[:, np.add.outer(np.arange(4), np.arange(4))]
+    projections = np.add.reduceat(powers[:, :4, None] * values[:, None], cores.starts)
+
+    def solved(terms: Array) -> Array:
+        ridge = np.where(np.arange(4) < terms[:, None], 1e-5, 1e9)
+        return np.linalg.solve(normal + ridge[:, None] * np.eye(4), projections)
+
     # Longer words can show more: first a taper and a bend, then a second bend.
-    terms = 1 if reach < 0.6 * height else 3 if reach < 3 * height else 4
-    basis = np.vander((along - middle) / reach, terms, increasing=True)
-    fit = _least_squares(basis, np.column_stack([across, shapes]), weights)
-    if np.abs(fit[2:, 0]).sum() < BEND * height:
-        fit = _least_squares(basis[:, :2], np.column_stack([across, shapes]), weights)
-    fitted = np.vander(STATIONS, len(fit), increasing=True) @ fit
-    line = centre + np.column_stack([middle + reach * STATIONS, fitted[:, 0]]) @ axes
-    halves = _rungs(fitted[:, 1:]) / 2
-    halves *= np.where(halves @ rung < 0, -1, 1)[:, None]
-    core = ribbons.upright(np.stack([line - halves, line + halves], axis=1))
-    return ribbons.regrown(core)
+    terms = np.where(reach < 0.6 * height, 1, np.where(reach < 3 * height, 3, 4))
+    bent = np.abs(solved(terms)[:, 2:, 0]).sum(axis=1) >= BEND * height
+    return np.vander(STATIONS, 4, increasing=True) @ solved(np.where(bent, terms, terms.clip(1, 2)))
 
 
 def _rungs(shapes: Array) -> Array:
-    angles = np.arctan2(shapes[:, 2], shapes[:, 1]) / 2
-    heights = TYPICAL_HEIGHT * np.exp(np.clip(shapes[:, :1], -3, 4))
-    return np.column_stack([np.sin(angles), np.cos(angles)]) * heights
+    angles = np.arctan2(shapes[..., 2], shapes[..., 1]) / 2
+    heights = TYPICAL_HEIGHT * np.exp(shapes[..., :1].clip(-3, 4))
+    return np.stack([np.sin(angles), np.cos(angles)], axis=-1) * heights
 
 
-def _direction(offsets: Array, weights: Array, down: Array) -> Array:
-    """The core's long axis; for a core too short to have one, square to its strokes."""
-    (xx, xy), (_, yy) = offsets.T @ (offsets * weights[:, None])
-    angle = np.arctan2(2 * xy, xx - yy) / 2
-    long_axis = np.array([np.cos(angle), np.sin(angle)])
-    elongation = np.hypot(2 * xy, xx - yy) / (xx + yy)
-    if elongation > 0.6 and abs(long_axis @ down) < 0.85:
-        return long_axis
-    return np.array([down[1], -down[0]])
-
-
-def _least_squares(basis: Array, values: Array, weights: Array) -> Array:
-    weighted = basis.T * weights
-    return np.linalg.solve(weighted @ basis + 1e-5 * np.eye(basis.shape[1]), weighted @ values)
+def _directions(moments: Array, down: Array) -> Array:
+    """Each core's long axis; for a core too short to have one, square to its strokes."""
+    xx, xy, yy = moments.T
+    angles = np.arctan2(2 * xy, xx - yy) / 2
+    long_axis = np.column_stack([np.cos(angles), np.sin(angles)])
+    elongated = np.hypot(2 * xy, xx - yy) > 0.6 * (xx + yy)
+    usable = elongated & (np.abs((long_axis * down).sum(axis=1)) < 0.85)
+    return np.where(usable[:, None], long_axis, down[:, ::-1] * (1, -1))

@@ -16,18 +16,24 @@ from .lexicon import Lexicon
 from .recogniser import Recogniser
 from .spacing import respaced
 
+# Lengths are in word heights.
 MARGIN = 0.07
-"""Added at each end of a crop, in word heights."""
 CHARACTER_WIDTH = 0.5
-"""In word heights, for lettering seen from the front."""
-SQUEEZED = 1.3
-SHORT_WORD, CLEAR_WORD = 2.0, 0.8
+SHORT_WORD = 2.0
 NUMBER_GAP = 1.3
+TYPICAL_ASPECT, STRETCH_POWER, LEAST_STRETCH = 2.3, 0.35, 0.8
+SQUEEZED = 1.3
+"""Lettering this many times narrower than usual is being seen from the side."""
 STEEPEST = 3.0
 """A steeper word could run up or down, and the wrong way round NO is ON and 68 is 89."""
-LETTERING, PLAIN_WORD = 0.1, 0.8
+CLEAR_WORD = 0.8
+"""The legibility at which an outline is lettering, whatever the recogniser makes of it."""
 HOPELESS, SETTLED_WORD, SETTLED_NUMBER = 0.15, 0.7, 0.9
 """Shares of the probability that decide whether a second look can help."""
+LETTERING = 0.1
+"""The score from which a reading shows that there is lettering, if not what it says."""
+SURE_OF_FEW_CHARACTERS = 0.6
+"""The world is full of things shaped like one or two characters."""
 EVIDENCE = (
     "share", "unaided", "weakest", "legibility", "known", "commonness", "length",
     "one character", "two characters", "number", "mixed", "seen twice", "seen otherwise", "bias",
@@ -78,7 +84,7 @@ class WordReader:
 
     def confirms(self, sign: Sign) -> bool:
         """Whether a sign that has been read is still believed: by the recogniser, or plainly."""
-        return any(w.score >= LETTERING or w.legibility >= PLAIN_WORD for w in sign.words)
+        return any(w.score >= LETTERING or w.legibility >= CLEAR_WORD for w in sign.words)
 
     def worth_reading(self, word: Word, row: Sequence[Word]) -> bool:
         """A short word beside a clear one costs little, and is often its number or its "No"."""
@@ -104,7 +110,9 @@ class WordReader:
             beside = [0, *scores, 0]
             score = scores[i] if spelling(text) else min(beside[i], beside[i + 2])
             box = ribbons.box(ribbon, image)
-            words.append(Word(box, ribbon, word.legibility, text, score, score >= self.sure))
+            few = 0 < len(spelling(text)) < 3
+            sure = score >= max(self.sure, SURE_OF_FEW_CHARACTERS * few)
+            words.append(Word(box, ribbon, word.legibility, text, score, sure))
         return words or [word]
 
     def _score(self, reading: Reading) -> float:
@@ -114,8 +122,12 @@ class WordReader:
 
     def readings(self, image: Image, word: Word) -> list[Reading]:
         """A quick look, then a careful one at a doubtful number or squeezed word."""
-        ribbon = ribbons.resized(word.ribbon, 1, MARGIN)
-        first = self._choices(self.recogniser(image, ribbon, quick=True))
+        ribbon = ribbons.lengthened(word.ribbon, MARGIN)
+        # A short outline is likelier to be squeezed, and a long one to be widely spaced.
+        stretch = max(
+            (TYPICAL_ASPECT / max(ribbons.aspect(ribbon), 1.5)) ** STRETCH_POWER, LEAST_STRETCH
+        )
+        first = self._choices(self.recogniser(image, ribbon, quick=True, stretch=stretch))
         natural = sum(len(choice.text) for choice in first) * CHARACTER_WIDTH
         squeeze = natural / ribbons.aspect(ribbon)
         if not any(_in_doubt(choice, squeeze) for choice in first):
@@ -149,7 +161,7 @@ class WordReader:
             "seen otherwise": earlier is not None and letters not in earlier,
             "bias": 1,
         }
-        ribbon = ribbons.sample(word.ribbon, np.linspace(token.start, token.end, ribbons.RUNGS))
+        ribbon = ribbons.section(word.ribbon, token.start, token.end, ribbons.RUNGS)
         return Reading(text, ribbon, share, np.array([evidence[name] for name in EVIDENCE]))
 
 
@@ -157,7 +169,7 @@ def _may_be_one_number(first: Word, second: Word) -> bool:
     if not (spelling(first.text)[-1:].isdigit() and spelling(second.text)[:1].isdigit()):
         return False
     gap = np.hypot(*(second.ribbon[0] - first.ribbon[-1]).mean(axis=0))
-    return gap < NUMBER_GAP * ribbons.heights(first.ribbon).mean()
+    return gap < NUMBER_GAP * ribbons.height(first.ribbon)
 
 
 def _in_doubt(choice: Choice, squeeze: float) -> bool:

@@ -1,12 +1,13 @@
 """A word's outline as a ribbon, which can follow oblique and curved lettering.
 
-A ribbon is a (rungs, 2, 2) array: from the word's start to its end, each rung holds the
+A ribbon is a (rungs, 2, 2) float64 array: from the word's start to its end, each rung holds the
 (x, y) of its top and of its bottom.
 """
 
 import numpy as np
 
 from ..arrays import Array, Image
+from ..compiled import kernel
 from ..signs import Box
 
 RUNGS = 7
@@ -16,19 +17,29 @@ CORE_INSET, MOST_INSET = 0.25, 0.15
 """The core stops short of each end by so many word heights, up to this share of the length."""
 
 
-def heights(ribbon: Array) -> Array:
-    """The length of each rung."""
-    return np.hypot(*(ribbon[:, 1] - ribbon[:, 0]).T)
+@kernel("f8(f8[:, :, :])")
+def height(ribbon: Array) -> float:
+    """The mean length of the rungs."""
+    total = 0.0
+    for rung in ribbon:
+        total += np.hypot(rung[1, 0] - rung[0, 0], rung[1, 1] - rung[0, 1])
+    return total / len(ribbon)
 
 
+@kernel("f8(f8[:, :, :])")
 def length(ribbon: Array) -> float:
     """The length of the centre line."""
-    return float(np.hypot(*np.diff(ribbon.mean(axis=1), axis=0).T).sum())
+    total = 0.0
+    for i in range(1, len(ribbon)):
+        a, b = ribbon[i - 1], ribbon[i]
+        x, y = b[0, 0] + b[1, 0] - a[0, 0] - a[1, 0], b[0, 1] + b[1, 1] - a[0, 1] - a[1, 1]
+        total += np.hypot(x, y) / 2
+    return total
 
 
 def aspect(ribbon: Array) -> float:
     """The length in word heights."""
-    return max(length(ribbon), 1e-3) / max(float(heights(ribbon).mean()), 1e-3)
+    return max(length(ribbon), 1e-3) / max(height(ribbon), 1e-3)
 
 
 def polygon(ribbon: Array) -> Array:
@@ -38,36 +49,46 @@ def polygon(ribbon: Array) -> Array:
 
 def box(ribbon: Array, image: Image) -> Box:
     """The upright box around the part that lies in `image`."""
-    size = np.array(image.shape[1::-1])
-    first = np.clip(np.rint(ribbon.min(axis=(0, 1))), 0, size - 1)
-    last = np.clip(np.rint(ribbon.max(axis=(0, 1))), first + 1, size)
-    return Box(*map(int, first), *map(int, last - first))
+    xs, ys = ribbon.reshape(-1, 2).T.tolist()
+    (x, width), (y, tall) = _span(xs, image.shape[1]), _span(ys, image.shape[0])
+    return Box(x, y, width, tall)
 
 
-def sample(ribbon: Array, positions: Array) -> Array:
-    """Rungs at `positions`, where 0 is the start and 1 the end; beyond them it runs straight."""
-    steps = positions * (len(ribbon) - 1)
-    before = np.clip(steps.astype(int), 0, len(ribbon) - 2)
-    share = (steps - before)[:, None, None]
-    return ribbon[before] * (1 - share) + ribbon[before + 1] * share
+def _span(places: list[float], size: int) -> tuple[int, int]:
+    first = min(max(round(min(places)), 0), size - 1)
+    return first, min(max(round(max(places)), first + 1), size) - first
 
 
-def resized(ribbon: Array, height: float, ends: float) -> Array:
-    """Scale the rungs by `height` and move each end outwards by `ends` word heights."""
+@kernel("f8[:, :, ::1](f8[:, :, :], f8, f8, i8)")
+def section(ribbon: Array, start: float, end: float, rungs: int) -> Array:
+    """Even rungs from `start` to `end`, as shares of the ribbon. Past its ends it runs straight."""
+    result = np.empty((rungs, 2, 2))
+    for i in range(rungs):
+        step = (start + (end - start) * i / (rungs - 1)) * (len(ribbon) - 1)
+        before = min(max(int(step), 0), len(ribbon) - 2)
+        for side in range(2):
+            for axis in range(2):
+                a, b = ribbon[before, side, axis], ribbon[before + 1, side, axis]
+                result[i, side, axis] = a + (b - a) * (step - before)
+    return result
+
+
+def lengthened(ribbon: Array, ends: float) -> Array:
+    """Move each end outwards by `ends` word heights."""
     reach = ends / aspect(ribbon)
-    moved = sample(ribbon, np.linspace(-reach, 1 + reach, len(ribbon)))
-    centre = moved.mean(axis=1, keepdims=True)
-    return centre + (moved - centre) * height
+    return section(ribbon, -reach, 1 + reach, len(ribbon))
 
 
 def core(ribbon: Array) -> Array:
     """The part of a word that the network marks."""
-    return resized(ribbon, CORE_HEIGHT, -min(CORE_INSET, MOST_INSET * aspect(ribbon)))
+    short = lengthened(ribbon, -min(CORE_INSET, MOST_INSET * aspect(ribbon)))
+    centre = short.mean(axis=1, keepdims=True)
+    return centre + (short - centre) * CORE_HEIGHT
 
 
 def regrown(ribbon: Array) -> Array:
     """Give back the ends that `core` took from a ribbon of full height."""
-    return resized(ribbon, 1, min(CORE_INSET, MOST_INSET / (1 - 2 * MOST_INSET) * aspect(ribbon)))
+    return lengthened(ribbon, min(CORE_INSET, MOST_INSET / (1 - 2 * MOST_INSET) * aspect(ribbon)))
 
 
 def joined(first: Array, second: Array) -> Array:

@@ -1,5 +1,6 @@
 """Puts back spaces that the recogniser half saw."""
 
+import re
 from collections.abc import Sequence
 from itertools import combinations, pairwise
 
@@ -14,10 +15,12 @@ FAINT_SPACE = 0.005
 SPACE_BETWEEN_NUMBERS = 0.06
 """Inside a true number the recogniser sees far less than this: "1 2" must not become 12."""
 MOST_SPACES = 4
+RANGE_DASH = re.compile(r"(?<=\d)[_ ]*-+[_ ]*(?=\d)")
 
 
 def respaced(probabilities: Array, alphabet: Sequence[str], lexicon: Lexicon) -> Array:
     """The probabilities with a certain space inserted at each such place."""
+    probabilities = _ranges_closed(probabilities, alphabet)
     best = probabilities.argmax(axis=1)
     places = []
     for first, last in word_spans(best, alphabet):
@@ -27,8 +30,22 @@ def respaced(probabilities: Array, alphabet: Sequence[str], lexicon: Lexicon) ->
         gaps = gaps_in_numbers(characters, hints)
         places += [steps[cut] for cut, hint in gaps.items() if hint >= SPACE_BETWEEN_NUMBERS]
         places += [steps[cut] for cut in _cuts_between_words(characters, hints, lexicon)]
+    if not places:
+        return probabilities
     space = np.eye(1, len(alphabet), len(alphabet) - 1)
-    return np.insert(probabilities, np.array(places, int), space, axis=0)
+    return np.insert(probabilities, places, space, axis=0)
+
+
+def _ranges_closed(probabilities: Array, alphabet: Sequence[str]) -> Array:
+    """201 - 220 is one word, and no part of it is minus 220."""
+    path = "".join(alphabet[index][:1] or "_" for index in probabilities.argmax(axis=1).tolist())
+    spaces = [
+        t for dash in RANGE_DASH.finditer(path) for t in range(*dash.span()) if path[t] == " "
+    ]
+    if spaces:
+        probabilities = probabilities.copy()
+        probabilities[spaces] = np.eye(1, len(alphabet))
+    return probabilities
 
 
 def _cuts_between_words(

@@ -19,8 +19,8 @@ def straighten(image: Image, ribbon: Array, height: int, stretch: float = 1.0) -
     natural = ribbons.aspect(ribbon) * height * stretch
     width = int(np.clip(round(natural / WIDTH_STEP) * WIDTH_STEP, 4 * WIDTH_STEP, WIDEST))
     source, ribbon = _surroundings(image, ribbon, height)
-    rungs = ribbons.sample(ribbon, (np.arange(width) + 0.5) / width) - 0.5
-    top, bottom = rungs.astype(np.float32).transpose(1, 2, 0)[:, :, None]
+    rungs = ribbons.section(ribbon - 0.5, 0.5 / width, 1 - 0.5 / width, width)
+    top, bottom = rungs.transpose(1, 2, 0).astype(np.float32, order="C")[:, :, None]
     down = (np.arange(height, dtype=np.float32)[:, None] + 0.5) / height
     x, y = top + (bottom - top) * down
     return cv2.remap(source, x, y, cv2.INTER_CUBIC, borderMode=cv2.BORDER_REPLICATE)
@@ -32,9 +32,10 @@ def _surroundings(image: Image, ribbon: Array, height: int) -> tuple[Image, Arra
     box = ribbons.box(ribbon, image)
     left, top = max(box.x - BORDER, 0), max(box.y - BORDER, 0)
     source = image[top : box.bottom + BORDER, left : box.right + BORDER]
-    size = np.array(source.shape[1::-1])
-    tall = max(ribbons.heights(ribbon).mean(), 1)
-    reduced = np.maximum(size * min(1, 1.3 * height / tall, LONGEST_SOURCE / size.max()), 1).astype(
-        int
-    )
-    return shrink(source, *reduced), (ribbon - (left, top)) * reduced / size
+    ribbon = ribbon - (left, top)
+    scale = min(1.3 * height / max(ribbons.height(ribbon), 1), LONGEST_SOURCE / max(source.shape))
+    if scale >= 1:
+        return source, ribbon
+    size = source.shape[1::-1]
+    reduced = [max(int(side * scale), 1) for side in size]
+    return shrink(source, *reduced), ribbon * np.divide(reduced, size)

@@ -86,7 +86,7 @@ def _view(random: Generator, scene: Scene) -> tuple[Array, Array]:
     centre = random.random(2) * size
     if scene.legible.any() and random.random() < ON_A_WORD_SHARE:
         word = scene.ribbons[random.choice(np.flatnonzero(scene.legible))]
-        if ribbons.heights(word).mean() * scale > 40 and random.random() < 0.5:
+        if ribbons.height(word) * scale > 40 and random.random() < 0.5:
             scale = max(0.4, scale * random.uniform(0.45, 0.8))
         centre = word.mean(axis=(0, 1)) + random.uniform(-0.35, 0.35, 2) * CROP / scale
     reach = np.minimum(0.45 * CROP / scale, size / 2)

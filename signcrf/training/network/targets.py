@@ -35,7 +35,7 @@ def draw_targets(words: list[tuple[Array, bool]], size: int) -> Targets:
     shapes = np.zeros((size // 2, size // 2, 3), np.float32)
     legible = []
     for ribbon, readable in words:
-        height = float(ribbons.heights(ribbon).mean())
+        height = ribbons.height(ribbon)
         core = ribbons.polygon(ribbons.core(ribbon))
         if readable and height >= SMALLEST_LEGIBLE:
             legible.append((ribbon, core, height))

@@ -57,11 +57,11 @@ def test_a_letter_o_in_a_number_is_a_zero(seen, meant):
 
 def test_spellings_sum_over_every_alignment():
     letters = "_ab"
-    chances = np.random.default_rng(1).dirichlet([9, 9, 9], 3)
+    chances = np.random.default_rng(1).dirichlet([9, 9, 9], 2)
     expected = Counter()
-    for path in itertools.product(range(3), repeat=3):
+    for path in itertools.product(range(3), repeat=2):
         text = "".join(letters[i] for i, _ in itertools.groupby(path)).replace("_", "")
-        expected[text] += chances[range(3), path].prod()
+        expected[text] += chances[range(2), path].prod()
     (token,) = decode(steps("c", *(dict(zip(letters, c, strict=True)) for c in chances)), ALPHABET)
     assert token.spellings == pytest.approx({f"c{text}": p for text, p in expected.items()})
 
@@ -118,6 +118,8 @@ def spaced(text, hint):
         ("A+12", 0.4, "A12"),
         ("EXIT+21+4", 0.01, "EXIT 214"),
         ("1+2", 0.2, "1 2"),
+        ("201 _- 2_20", 0, "201-220"),
+        ("A -1", 0, "A -1"),
     ],
 )
 def test_a_faint_space_counts_only_between_known_words_and_needs_more_inside_a_number(

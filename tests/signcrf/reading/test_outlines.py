@@ -35,7 +35,7 @@ def perfect_maps(*words, scale=1.0):
 def test_a_word_is_recovered(word):
     (outline,) = outline_words(perfect_maps(word, scale=0.5), EVERYWHERE)
     found = outline.ribbon / 2
-    assert np.abs(found[[0, 3, -1]] - word[[0, 3, -1]]).max() < 0.3 * ribbons.heights(word).mean()
+    assert np.abs(found[[0, 3, -1]] - word[[0, 3, -1]]).max() < 0.3 * ribbons.height(word)
     assert outline.region_score == pytest.approx(0.9)
 
 

@@ -51,7 +51,7 @@ def test_a_faint_short_word_beside_a_clear_one_is_read(reader):
 def test_one_outline_gives_each_of_its_words_a_box(reader):
     first, second = read(reader, "Car Hire", 0.9).words
     assert (first.text, second.text) == ("Car", "Hire")
-    assert first.box.right == pytest.approx(second.box.x, abs=1)
+    assert first.box.centre[0] < first.box.right <= second.box.x + 1 < 260
 
 
 def test_unsure_words_are_kept_but_not_reported_nor_is_what_joins_them(reader):

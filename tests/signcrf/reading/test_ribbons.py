@@ -24,8 +24,8 @@ def test_a_curved_outline_is_split_at_its_ends(first):
 
 def test_a_tall_box_is_a_digit_or_a_word_running_down_as_its_text_says():
     box = [[0, 0], [10, 0], [10, 40], [0, 40]]
-    assert ribbons.heights(ribbons.from_polygon(box, 1)) == pytest.approx(40)
-    assert ribbons.heights(ribbons.from_polygon(box, 5)) == pytest.approx(10)
+    assert ribbons.height(ribbons.from_polygon(box, 1)) == pytest.approx(40)
+    assert ribbons.height(ribbons.from_polygon(box, 5)) == pytest.approx(10)
 
 
 @pytest.mark.parametrize("points", [[[3, 3]] * 6, [[0, 0], [9, 0], [5, 5]], [[1, 1]] * 4])
@@ -35,9 +35,9 @@ def test_degenerate_outlines_give_finite_ribbons(points):
     assert np.isfinite(ribbon).all()
 
 
-def test_resizing_scales_the_height_and_moves_the_ends():
-    resized = ribbons.resized(straight(100, 50, 80, 20), 1.5, 0.5)
-    np.testing.assert_allclose(resized, straight(90, 45, 100, 30))
+def test_lengthening_moves_the_ends_by_word_heights():
+    longer = ribbons.lengthened(straight(100, 50, 80, 20), 0.5)
+    np.testing.assert_allclose(longer, straight(90, 50, 100, 20))
 
 
 def test_a_box_stays_inside_the_image():
