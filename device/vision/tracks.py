@@ -11,7 +11,7 @@ from signcrf.signs import Box, Word
 from .geometry import Spot
 from .pieces import Piece, Pieces, overall, spelling, vote_on_pieces
 from .places import Place
-from .sightings import Certainty
+from .sightings import LETTERING_SCORE, Certainty
 from .spelling import alike, has_digits, key
 from .votes import HOPELESS, TRIES, Reading, Verdict
 
@@ -38,7 +38,7 @@ class Track:
         self.at_edge = False
         self.place: Place | None = None
         self._readings: deque[Pieces] = deque(maxlen=KEPT_READINGS)
-        self._read_at = time
+        self._read_at, self._read_width = time, 1
         self._failures = 0
         self._in_full_view_at = self._beside_pillar_at = -math.inf
         self._likeness: Array | None = None
@@ -66,7 +66,9 @@ class Track:
             return stale or growth >= AGREED_GROWTH or not self._looks_the_same(image, word.box)
         wait = RETRY_SECONDS * (1 if score > HOPELESS else 2) * max(self._failures - TRIES, 1)
         overdue = self.seen - self._read_at >= min(wait, LONGEST_RETRY_SECONDS)
-        return overdue or growth >= ILLEGIBLE_GROWTH
+        # A sign on a side wall widens much faster than it grows taller.
+        reshaped = not 1 / RESHAPED < word.box.width / self._read_width < RESHAPED
+        return overdue or growth >= ILLEGIBLE_GROWTH or (reshaped and score >= LETTERING_SCORE)
 
     def add(self, image: Image, box: Box, pieces: Pieces) -> None:
         """Count one reading. If an agreed word has plainly become another, its votes lapse, unless
@@ -78,7 +80,7 @@ class Track:
         if settled and not related and (sure or not self._looks_the_same(image, box)):
             self._readings.clear()
         self._readings.append(pieces)
-        self._read_at = self.seen
+        self._read_at, self._read_width = self.seen, max(box.width, 1)
         self._likeness = _likeness(image, box, 0.0)
         self._count()
 
