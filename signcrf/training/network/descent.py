@@ -50,7 +50,7 @@ def descend(
         initialise(network, lambda step: _stem_batch(sampler, step), STEM_STEPS)
     device = "cuda" if torch.cuda.is_available() else "cpu"
     network.to(device, memory_format=torch.channels_last).train()
-    network.stem.eval().requires_grad_(False)
+    network.stem.eval().requires_grad_(False).zero_grad()
     optimiser = _optimiser(network)
     if saved:
         optimiser.load_state_dict(saved["optimiser"])
