@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
@@ -33,7 +33,7 @@ HOPELESS, SETTLED_WORD, SETTLED_NUMBER = 0.15, 0.7, 0.9
 LETTERING = 0.1
 """The score from which a reading shows that there is lettering, if not what it says."""
 SURE_OF_FEW_CHARACTERS = 0.6
-"""The world is full of things shaped like one or two characters."""
+"""For a row with no longer word: the world is full of things shaped like a character or two."""
 EVIDENCE = (
     "share", "unaided", "weakest", "legibility", "known", "commonness", "length",
     "one character", "two characters", "number", "mixed", "seen twice", "seen otherwise", "bias",
@@ -80,7 +80,9 @@ class WordReader:
             if words and _may_be_one_number(words[-1], found[0]):
                 found[:1] = self._read_as_one(image, words.pop(), found[0])
             words += found
-        return tuple(words)
+        if any(word.sure and len(spelling(word.text)) > 2 for word in words):
+            return tuple(words)
+        return tuple(replace(w, sure=w.sure and w.score >= SURE_OF_FEW_CHARACTERS) for w in words)
 
     def confirms(self, sign: Sign) -> bool:
         """Whether a sign that has been read is still believed: by the recogniser, or plainly."""
@@ -110,9 +112,7 @@ class WordReader:
             beside = [0, *scores, 0]
             score = scores[i] if spelling(text) else min(beside[i], beside[i + 2])
             box = ribbons.box(ribbon, image)
-            few = 0 < len(spelling(text)) < 3
-            sure = score >= max(self.sure, SURE_OF_FEW_CHARACTERS * few)
-            words.append(Word(box, ribbon, word.legibility, text, score, sure))
+            words.append(Word(box, ribbon, word.legibility, text, score, score >= self.sure))
         return words or [word]
 
     def _score(self, reading: Reading) -> float:
