@@ -19,11 +19,13 @@ from .spacing import respaced
 # Lengths are in word heights.
 MARGIN = 0.07
 CHARACTER_WIDTH = 0.5
-SHORT_WORD = 2.0
+SHORT_WORD, LONG_WORD = 2.0, 3.5
 NUMBER_GAP = 1.3
 TYPICAL_ASPECT, STRETCH_POWER, LEAST_STRETCH = 2.3, 0.35, 0.8
 SQUEEZED = 1.3
 """Lettering this many times narrower than usual is being seen from the side."""
+TOO_SQUEEZED_TO_COUNT = 2.0
+"""The squeeze to assume when a clear, shortish outline reads as nonsense."""
 STEEPEST = 3.0
 """A steeper word could run up or down, and the wrong way round NO is ON and 68 is 89."""
 CLEAR_WORD = 0.8
@@ -123,14 +125,15 @@ class WordReader:
     def readings(self, image: Image, word: Word) -> list[Reading]:
         """A quick look, then a careful one at a doubtful number or squeezed word."""
         ribbon = ribbons.lengthened(word.ribbon, MARGIN)
+        aspect = ribbons.aspect(ribbon)
         # A short outline is likelier to be squeezed, and a long one to be widely spaced.
-        stretch = max(
-            (TYPICAL_ASPECT / max(ribbons.aspect(ribbon), 1.5)) ** STRETCH_POWER, LEAST_STRETCH
-        )
+        stretch = max((TYPICAL_ASPECT / max(aspect, 1.5)) ** STRETCH_POWER, LEAST_STRETCH)
         first = self._choices(self.recogniser(image, ribbon, quick=True, stretch=stretch))
-        natural = sum(len(choice.text) for choice in first) * CHARACTER_WIDTH
-        squeeze = natural / ribbons.aspect(ribbon)
-        if not any(_in_doubt(choice, squeeze) for choice in first):
+        squeeze = sum(len(choice.text) for choice in first) * CHARACTER_WIDTH / aspect
+        nonsense = all(choice.share < HOPELESS for choice in first)
+        if nonsense and word.legibility >= CLEAR_WORD and aspect < LONG_WORD:
+            squeeze = max(squeeze, TOO_SQUEEZED_TO_COUNT)
+        elif not any(_in_doubt(choice, squeeze) for choice in first):
             return [self._reading(choice, word, None) for choice in first]
         second = self._choices(self.recogniser(image, ribbon, quick=False, stretch=max(squeeze, 1)))
         earlier = {spelling(choice.text) for choice in first}

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+import cv2
 import numpy as np
 import pytest
 
@@ -60,3 +61,12 @@ def test_unsure_words_are_kept_but_not_reported_nor_is_what_joins_them(reader):
     doubting = replace(reader, calibration=-reader.calibration)
     unsure = read(doubting, "Fish & Chips", 0.9)
     assert ([word.text for word in unsure.words], unsure.text) == (["Fish", "&", "Chips"], "")
+
+
+@pytest.mark.parametrize("squeeze", [0.5, 0.3])
+def test_lettering_seen_from_the_side_is_read_again_wider(reader, squeeze):
+    flat = board("Rooms 201-220", frame=(380, 60))
+    image = cv2.resize(flat, None, fx=squeeze, fy=1, interpolation=cv2.INTER_AREA)
+    ribbon = straight(15 * squeeze, 5, 350 * squeeze, 50)
+    words = reader.read_row(image, [Word(ribbons.box(ribbon, image), ribbon, 0.9)])
+    assert [word.text for word in words if word.sure] == ["Rooms", "201-220"]
