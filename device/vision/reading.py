@@ -14,13 +14,10 @@ from .sightings import Certainty
 from .spelling import has_digits
 from .tracker import Outline
 from .votes import CREDIBLE, HOPELESS, Reading
-from .widening import read_widened
 
 WORDS_PER_LOOK = 8
 WORDS_PER_THOROUGH_LOOK = 40
 SECOND_READINGS = 3
-PLAINLY_LEGIBLE = 0.8
-"""A word that looks this legible, yet reads as nonsense, is probably seen from the side."""
 
 
 class SignReader(Protocol):
@@ -73,22 +70,11 @@ def reread_pending(
 
 
 def _read(detector: SignReader, image: Image, outline: Outline) -> int:
-    """Add one reading to the outline's track. Returns how often the recogniser ran."""
-
-    def read(picture: Image, word: Word) -> list[Word]:
-        return detector.read(picture, Sign(word.box, 1.0, ((word,),))).words
-
+    """Add one reading to the outline's track. The result is 0 if it was too poor to try."""
     whole = outline.word
-    words = read(image, whole)
-    squeezed = whole.legibility >= PLAINLY_LEGIBLE and _best_score(words) < HOPELESS
-    if squeezed:
-        words = max(words, read_widened(read, image, whole), key=_best_score)
+    words = detector.read(image, Sign(whole.box, 1.0, ((whole,),))).words
     outline.track.add(image, whole.box, [_piece(image, word, outline) for word in words])
-    return any(word.text for word in words) + squeezed
-
-
-def _best_score(words: list[Word]) -> float:
-    return max(word.score for word in words)
+    return int(any(word.text for word in words))
 
 
 def _piece(image: Image, word: Word, outline: Outline) -> Piece:

@@ -40,7 +40,7 @@ def word_at(box):
         [[box.x, box.y], [box.x, box.bottom]],
         [[box.right, box.y], [box.right, box.bottom]],
     )
-    return Word(box, np.linspace(left, right, 7), legibility=0.7)
+    return Word(box, np.linspace(left, right, 7))
 
 
 def paint(image, painted):
