@@ -17,7 +17,7 @@ from ..features.network import (
 from ..regions import Regions
 from . import ribbons
 
-CORE_LOGIT = 0.4
+CORE_LOGIT = 0.1
 FAINTEST = 0.2
 """Outlines less legible than this are nearly all false."""
 BRIDGE, BRIDGE_LOGIT = 7, -1.5

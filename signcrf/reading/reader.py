@@ -17,22 +17,22 @@ from .recogniser import Recogniser
 from .spacing import respaced
 
 # Lengths are in word heights.
-MARGIN = 0.07
+MARGIN = 0.04
 CHARACTER_WIDTH = 0.5
-SHORT_WORD, LONG_WORD = 2.0, 3.5
+SHORT_WORD, LONG_WORD = 2.0, 4.0
 NUMBER_GAP = 1.3
 TYPICAL_ASPECT, STRETCH_POWER, LEAST_STRETCH = 2.3, 0.35, 0.8
-SQUEEZED = 1.3
-"""Lettering this many times narrower than usual is being seen from the side."""
-TOO_SQUEEZED_TO_COUNT = 2.0
+SQUEEZED, UNDERCOUNT = 1.1, 1.25
+"""Lettering so many times narrower than usual is seen from the side, and loses characters."""
+TOO_SQUEEZED_TO_COUNT = 1.6
 """The squeeze to assume when a clear, shortish outline reads as nonsense."""
 STEEPEST = 3.0
 """A steeper word could run up or down, and the wrong way round NO is ON and 68 is 89."""
 CLEAR_WORD = 0.8
 """The legibility at which an outline is lettering, whatever the recogniser makes of it."""
-HOPELESS, SETTLED_WORD, SETTLED_NUMBER = 0.15, 0.7, 0.9
+HOPELESS, SETTLED_WORD, SETTLED_NUMBER = 0.2, 0.7, 0.8
 """Shares of the probability that decide whether a second look can help."""
-LETTERING = 0.1
+LETTERING = 0.03
 """The score from which a reading shows that there is lettering, if not what it says."""
 SURE_OF_FEW_CHARACTERS = 0.6
 """For a row with no longer word: the world is full of things shaped like a character or two."""
@@ -135,7 +135,9 @@ class WordReader:
             squeeze = max(squeeze, TOO_SQUEEZED_TO_COUNT)
         elif not any(_in_doubt(choice, squeeze) for choice in first):
             return [self._reading(choice, word, None) for choice in first]
-        second = self._choices(self.recogniser(image, ribbon, quick=False, stretch=max(squeeze, 1)))
+        # Squeezed lettering needs only width; a number gets the recogniser's full height.
+        quick, stretch = (True, squeeze * UNDERCOUNT) if squeeze > SQUEEZED else (False, 1)
+        second = self._choices(self.recogniser(image, ribbon, quick=quick, stretch=stretch))
         earlier = {spelling(choice.text) for choice in first}
         return [self._reading(choice, word, earlier) for choice in second]
 

@@ -32,10 +32,10 @@ RANGE_IMAGES = 24
 
 # Operating points, chosen on the held-out photographs of the shipped model's training sets.
 WORKING_PIXELS = 896 * 512
-SIGN_LOG_ODDS = 0.5
-LEAST_PRESENCE = 0.5
-LEAST_LEGIBILITY = 0.55
-SURE = 0.35
+SIGN_LOG_ODDS = 0.8
+LEAST_PRESENCE = 0.6
+LEAST_LEGIBILITY = 0.6
+SURE = 0.3
 INFERENCE = Inference.MAP
 
 

@@ -63,7 +63,7 @@ def test_unsure_words_are_kept_but_not_reported_nor_is_what_joins_them(reader):
     assert ([word.text for word in unsure.words], unsure.text) == (["Fish", "&", "Chips"], "")
 
 
-@pytest.mark.parametrize("squeeze", [0.5, 0.3])
+@pytest.mark.parametrize("squeeze", [0.7, 0.6, 0.5, 0.4, 0.3])
 def test_lettering_seen_from_the_side_is_read_again_wider(reader, squeeze):
     flat = board("Rooms 201-220", frame=(380, 60))
     image = cv2.resize(flat, None, fx=squeeze, fy=1, interpolation=cv2.INTER_AREA)
