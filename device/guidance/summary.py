@@ -18,6 +18,8 @@ PROMINENT = 0.6
 """Rows smaller than this share of the leading row wait for a request."""
 PATIENCE_LOOKS = 3
 """How many looks a sign waits for all its large words, rather than be said in pieces."""
+LONG_PATIENCE_LOOKS, PROMISING = 6, 0.8
+"""It waits longer for a word that has had one reading this good."""
 SHORT_NUMBER = re.compile(r"[-#.]?[a-z]{0,2}\d{1,4}(?:[-.,]\d{1,4})?[¼½¾]?[a-z]{0,3}")
 PRICE = re.compile(r"[$£€¥₹%¢]|\d[.,]\d\d\b")
 ADDRESS = re.compile(r"www|://|@.*\.|\w\.(?:com|org|net|co)\b", re.IGNORECASE)
@@ -43,7 +45,7 @@ def summarise(sighting: Sighting, tokens: list[Token], language: Language) -> Re
     said = tuple(tokens[index] for index in sorted(chosen))
     if not (leading or any(_is_substantial(token, language) for token in said)):
         return None
-    if sighting.looks < PATIENCE_LOOKS and _is_unfinished(tokens, said):
+    if _is_unfinished(tokens, said, sighting.looks):
         return None
     if not warnings and any(_is_partial(tokens, tokens[index]) for index in wayfinding):
         return None
@@ -192,6 +194,11 @@ def _is_partial(tokens: Sequence[Token], term: Token) -> bool:
     return not term.word.clear and any(t.row == term.row and not t.trusted for t in tokens)
 
 
-def _is_unfinished(tokens: Sequence[Token], said: Sequence[Token]) -> bool:
+def _is_unfinished(tokens: Sequence[Token], said: Sequence[Token], looks: int) -> bool:
     least = PROMINENT * max(token.word.size for token in said)
-    return any(t.word.certainty is Certainty.PENDING and t.word.size >= least for t in tokens)
+    pending = (t.word for t in tokens if t.word.certainty is Certainty.PENDING)
+    return any(
+        looks < (LONG_PATIENCE_LOOKS if word.score >= PROMISING else PATIENCE_LOOKS)
+        for word in pending
+        if word.size >= least
+    )

@@ -106,7 +106,9 @@ def test_a_long_sign_gives_its_prominent_words_and_keeps_a_small_qualifier():
 
 def test_a_sign_waits_a_little_for_all_its_words():
     assert said("GRAND ?BAZAAR", looks=2) == []
-    assert said("GRAND ?BAZAAR", looks=5) == ["Grand, left"]
+    assert said("GRAND ?BAZAAR", looks=5) == []
+    assert said("GRAND ?BAZAAR", looks=5, score=0.6) == ["Grand, left"]
+    assert said("GRAND ?BAZAAR", looks=6) == ["Grand, left"]
 
 
 @pytest.mark.parametrize(
