@@ -51,7 +51,7 @@ def plot(results: Mapping[str, Result], file: Path) -> None:
             point = result.milliseconds, 100 * words.f1
             ours = name.startswith("signcrf")
             axes.plot(*point, "o" if ours else "s", color="#0b5394" if ours else "#555555")
-            offset = (-4, 8) if name.endswith("int8") else (-4, -14)
+            offset = (-4, 8) if name.endswith(("int8", "small")) else (-4, -14)
             axes.annotate(name, point, xytext=offset, textcoords="offset points")
     axes.margins(x=0.25, y=0.15)
     axes.set(xlim=(0, None), xlabel="Milliseconds a frame, one thread", ylabel="Word F1 (%)")
