@@ -84,7 +84,7 @@ ROOM = Errand(
         wall=1.0,
     ),
     found=("214, right",),
-    said=("201-220, left", "210, right", "212, right"),
+    said=("Rooms 201-220, left", "210, right", "212, right"),
 )
 STATION = Errand(
     "exit",
