@@ -47,7 +47,7 @@ def summarise(sighting: Sighting, tokens: list[Token], language: Language) -> Re
         return None
     if _is_unfinished(tokens, said, sighting.looks):
         return None
-    if not warnings and any(_is_partial(tokens, tokens[index]) for index in wayfinding):
+    if not warnings and any(_is_partial(tokens, tokens[i], language) for i in wayfinding):
         return None
     numbers = {token.key for token in said if has_digits(token.key)}
     gist = frozenset(numbers | {tokens[i].key for i in (warnings | wayfinding) & chosen})
@@ -189,9 +189,10 @@ def _echoes(tokens: Sequence[Token], chosen: set[int]) -> set[int]:
     return {b for a, b in pairs if tokens[a].key == tokens[b].key and tokens[b].key.isalpha()}
 
 
-def _is_partial(tokens: Sequence[Token], term: Token) -> bool:
+def _is_partial(tokens: Sequence[Token], term: Token, language: Language) -> bool:
     """The "Station" of a distant "Station Road", which will be whole when it is nearer."""
-    return not term.word.clear and any(t.row == term.row and not t.trusted for t in tokens)
+    doubtful = (token for token in tokens if token.row == term.row and not token.trusted)
+    return any(not term.word.clear or t.key in language.words["wayfinding"] for t in doubtful)
 
 
 def _is_unfinished(tokens: Sequence[Token], said: Sequence[Token], looks: int) -> bool:

@@ -133,6 +133,7 @@ def test_the_demo_reads_its_street_and_says_where_the_sound_is(tmp_path, monkeyp
     assert "Pharmacy, left" in printed
     assert "Footpath closed, ahead" in printed
     assert "Sale" not in printed
+    assert "Station, " not in printed
     assert loudness(printed.split()[-1]).min() > 100
 
 

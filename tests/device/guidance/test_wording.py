@@ -89,6 +89,7 @@ def test_half_of_no_exit_is_not_an_exit():
 def test_a_distant_warning_is_said_but_half_a_street_name_waits():
     assert said("FOOTPATH / CLOSED", clear=False) == ["Footpath closed, left"]
     assert said("Station !Rc", clear=False) == []
+    assert said("Station !Rd") == []
 
 
 @pytest.mark.parametrize("find", ["", "exit"])
