@@ -2,11 +2,9 @@
 
 from dataclasses import replace
 
-import typer
-
 from signcrf import console
 
-app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
+app = console.new_app()
 
 
 @app.command()

@@ -7,7 +7,7 @@ import typer
 
 from signcrf import console
 
-app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
+app = console.new_app()
 
 
 @app.command()

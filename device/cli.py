@@ -13,13 +13,7 @@ from signcrf.cli import ModelOption, Reader, Threads
 
 from .options import Options
 
-app = typer.Typer(
-    help="Find signs with a camera and say them.",
-    add_completion=False,
-    no_args_is_help=True,
-    pretty_exceptions_enable=False,
-    rich_markup_mode=None,
-)
+app = console.new_app("Find signs with a camera and say them.")
 
 
 def _file(metavar: str, purpose: str) -> typer.models.OptionInfo:

@@ -83,7 +83,7 @@ class Overlay(Observer):
     def _mark(
         self, pen: PIL.ImageDraw.ImageDraw, lens: Lens, sighting: Sighting, pose: Pose
     ) -> None:
-        outlines = [(word.spot, COLOURS[word.certainty]) for row in sighting.rows for word in row]
+        outlines = [(word.spot, COLOURS[word.certainty]) for word in sighting.words]
         for spot, colour in outlines or [(sighting.spot, "white")]:
             box = lens.box(spot.carried(sighting.pose, pose))
             pen.rectangle((box.x, box.y, box.right, box.bottom), outline=colour, width=2)

@@ -12,13 +12,7 @@ from .choices import Features, Inference, Objective
 from .errors import SigncrfError
 from .precision import Precision
 
-app = typer.Typer(
-    help="Find and read signs in photographs.",
-    add_completion=False,
-    no_args_is_help=True,
-    pretty_exceptions_enable=False,
-    rich_markup_mode=None,
-)
+app = console.new_app("Find and read signs in photographs.")
 
 Data = Annotated[
     list[Path],

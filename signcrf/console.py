@@ -1,4 +1,4 @@
-"""What both commands share: how they fail, and how many cores they use."""
+"""What the commands share: how they look and fail, and how many cores they use."""
 
 import os
 import sys
@@ -17,6 +17,17 @@ def report(error: Exception) -> None:
 
 def printable(text: str) -> str:
     return "".join(c if c.isprintable() else c.encode("unicode_escape").decode() for c in text)
+
+
+def new_app(purpose: str | None = None) -> typer.Typer:
+    """Plain text throughout, which suits a screen reader."""
+    return typer.Typer(
+        help=purpose,
+        add_completion=False,
+        no_args_is_help=True,
+        pretty_exceptions_enable=False,
+        rich_markup_mode=None,
+    )
 
 
 def run(app: typer.Typer) -> None:

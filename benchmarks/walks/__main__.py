@@ -25,7 +25,7 @@ class Part(StrEnum):
     MUTE = "mute"
 
 
-app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
+app = console.new_app()
 
 
 @app.command()

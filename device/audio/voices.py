@@ -2,7 +2,6 @@
 
 import io
 import json
-import os
 import shutil
 import subprocess
 import sys
@@ -64,9 +63,9 @@ class Pyttsx3:
 
 class Piper:
     def __init__(self, path: Path) -> None:
-        os.environ["ORT_DISABLE_TELEMETRY"] = "1"
+        from signcrf.runtime import onnxruntime  # Before Piper, to turn telemetry off.
+
         try:
-            import onnxruntime
             import piper
         except ImportError:
             raise SigncrfError("Piper is not installed: install signcrf's piper extra") from None

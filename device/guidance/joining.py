@@ -41,16 +41,12 @@ def _only_qualifies(sighting: Sighting, language: Language) -> bool:
     return short and all(spelled in language.words["minor"] for spelled in rest)
 
 
-def _words(sighting: Sighting) -> list[SeenWord]:
-    return [word for row in sighting.rows for word in row]
-
-
 def _has_text(sighting: Sighting) -> bool:
-    return any(word.text and word.score >= HOPELESS for word in _words(sighting))
+    return any(word.text and word.score >= HOPELESS for word in sighting.words)
 
 
 def _gap(one: Sighting, other: Sighting) -> float:
-    return max(one.spot.gaps(other.spot)) / max(word.size for word in _words(one) + _words(other))
+    return max(one.spot.gaps(other.spot)) / max(word.size for word in one.words + other.words)
 
 
 def _joined(sign: Sighting, qualifier: Sighting) -> Sighting:

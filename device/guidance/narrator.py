@@ -154,7 +154,7 @@ def _importance(remark: Remark) -> tuple[Rank, float]:
 
 
 def _is_unreadable(sighting: Sighting) -> bool:
-    words = [word for row in sighting.rows for word in row]
+    words = sighting.words
     return (
         sighting.looks >= UNREAD_LOOKS
         and max((word.size for word in words), default=sighting.spot.height) >= UNREAD_DEGREES

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from rapidfuzz import fuzz
 
 from ..vision.sightings import Certainty, Sighting
-from ..vision.spelling import has_digits, key
+from ..vision.spelling import count_digits, has_digits, key
 from .language import Language, Terms
 from .qualifiers import in_context, is_negated, is_whole, qualified
 from .remarks import Rank, Remark
@@ -160,14 +160,16 @@ def _with_synonyms(keys: list[str], language: Language) -> list[tuple[str, str]]
 def _room_rank(spelled: str, room: str, tokens: Sequence[Token]) -> Rank | None:
     number = ROOM.fullmatch(spelled.replace(" ", ""))
     if not all(token.trusted for token in tokens):
-        return Rank.HOLD if number and abs(_digits(spelled) - _digits(room)) <= 1 else None
+        return (
+            Rank.HOLD if number and abs(count_digits(spelled) - count_digits(room)) <= 1 else None
+        )
     if number and number[1] == room and not re.search(r"\d \d", spelled):
         return Rank.FOUND
     if ends := RANGE.fullmatch(spelled):
         covers = int(ends[2]) <= _number(room) <= int(ends[3])
-        return Rank.CLUE if covers or len(ends[2]) == _digits(room) == len(ends[3]) else None
+        return Rank.CLUE if covers or len(ends[2]) == count_digits(room) == len(ends[3]) else None
     parts = [part for part in spelled.split() if has_digits(part)]
-    alike = all(ROOM.fullmatch(part) and _digits(part) == _digits(room) for part in parts)
+    alike = all(ROOM.fullmatch(part) and count_digits(part) == count_digits(room) for part in parts)
     return Rank.CLUE if alike and 1 <= len(parts) <= 2 else None
 
 
@@ -181,10 +183,6 @@ def _code_follows(tokens: Sequence[Token], span: range) -> bool:
 
 def _is_code(spelled: str) -> bool:
     return has_digits(spelled) or len(spelled) == 1
-
-
-def _digits(spelled: str) -> int:
-    return sum(character.isdigit() for character in spelled)
 
 
 def _number(spelled: str) -> int:

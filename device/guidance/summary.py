@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from itertools import pairwise
 
 from ..vision.sightings import Certainty, Sighting
-from ..vision.spelling import has_digits
+from ..vision.spelling import count_digits, has_digits
 from .language import Language
 from .pronunciation import unit_of
 from .qualifiers import in_context, is_negated, is_whole, qualified
@@ -103,7 +103,7 @@ def _is_plausible(token: Token, language: Language) -> bool:
 
 def _is_substantial(token: Token, language: Language) -> bool:
     if has_digits(token.key):
-        return sum(character.isdigit() for character in token.key) >= 2
+        return count_digits(token.key) >= 2
     long_enough = len(token.key) >= 3 or not token.key.isascii()
     return long_enough and token.key not in language.words["minor"]
 

@@ -56,6 +56,10 @@ class Sighting:
     first_seen: float
     looks: int
 
+    @property
+    def words(self) -> list[SeenWord]:
+        return [word for row in self.rows for word in row]
+
 
 @dataclass(frozen=True)
 class View:
@@ -71,7 +75,7 @@ class View:
     @property
     def only_guesses(self) -> bool:
         """Whether there is lettering in view, and none of it has been made out."""
-        words = [word for each in self.sightings for row in each.rows for word in row]
+        words = [word for each in self.sightings for word in each.words]
         guessed = any(word.score >= LETTERING_SCORE for word in words)
         return guessed and all(word.certainty < Certainty.LIKELY for word in words)
 
@@ -82,6 +86,5 @@ class View:
             word.certainty in (Certainty.PENDING, Certainty.LIKELY)
             for sighting in self.sightings
             if sighting.time == self.time
-            for row in sighting.rows
-            for word in row
+            for word in sighting.words
         )

@@ -6,6 +6,8 @@ from functools import lru_cache
 
 from rapidfuzz.distance import Levenshtein
 
+from signcrf.reading.decoding import has_digits
+
 OUTER_MARKS = " .,:;!?'\"()[]<>*_|~-"
 DASHES = re.compile("[\u2013\u2014\u2212]")
 SIGNED = re.compile(r"[-.]\d")
@@ -13,8 +15,8 @@ IDLE_SPACES = re.compile(r"(?<!\d) | (?!\d)")
 """Only a space between two digits changes a number."""
 
 
-def has_digits(text: str) -> bool:
-    return any(character.isdigit() for character in text)
+def count_digits(text: str) -> int:
+    return sum(map(str.isdigit, text))
 
 
 def bare(text: str) -> str:

@@ -7,6 +7,7 @@ import numpy as np
 
 from ..arrays import Array, Image
 from ..crf import LatticeFeatures
+from ..crf.local import probability
 from ..images import shrink
 from ..runtime import open_session
 
@@ -38,7 +39,7 @@ class Maps:
         block = CELL_STRIDE // CORE_STRIDE
         strongest = _block_maxima(self.cores, block, block)
         legibility = _block_maxima(self.shapes[3], *[CELL_STRIDE // SHAPE_STRIDE] * 2)
-        presence = sigmoid(strongest)
+        presence = probability(strongest)
         nodes = np.dstack(
             [*self.cells, strongest / 4, legibility * presence, np.ones_like(presence)]
         )
@@ -66,10 +67,6 @@ def network_input(image: Image, scale: float) -> Image:
     return cv2.cvtColor(shrink(image, width * SIDE_STEP, height * SIDE_STEP), cv2.COLOR_BGR2BGRA)
 
 
-def sigmoid(logits: Array) -> Array:
-    return 0.5 + 0.5 * np.tanh(logits / 2)
-
-
 def _block_maxima(values: Array, rows: int, columns: int) -> Array:
     return cv2.dilate(values, np.ones((rows, columns), np.uint8), anchor=(0, 0))[::rows, ::columns]
 
@@ -79,5 +76,5 @@ def _edges(first: Array, second: Array, crossing: Array) -> Array:
     difference = np.abs(first - second)
     unlike = difference[..., :SIGN_LOGIT] @ np.full(SIGN_LOGIT, 1 / SIGN_LOGIT, np.float32)
     return np.dstack(
-        [unlike, difference[..., SIGN_LOGIT] / 4, sigmoid(crossing), np.ones_like(unlike)]
+        [unlike, difference[..., SIGN_LOGIT] / 4, probability(crossing), np.ones_like(unlike)]
     )

@@ -43,6 +43,10 @@ def spelling(text: str) -> str:
     return "".join(filter(str.isalnum, text.lower()))
 
 
+def has_digits(text: str) -> bool:
+    return any(map(str.isdigit, text))
+
+
 def softened(probabilities: Array) -> Array:
     flatter = probabilities ** (1 / TEMPERATURE)
     return flatter / flatter.sum(axis=1, keepdims=True)

@@ -6,13 +6,13 @@ import cv2
 import numpy as np
 
 from ..arrays import Array
+from ..crf.local import probability
 from ..features.network import (
     CELL_STRIDE,
     CORE_STRIDE,
     SHAPE_STRIDE,
     TYPICAL_HEIGHT,
     Maps,
-    sigmoid,
 )
 from ..regions import Regions
 from . import ribbons
@@ -72,8 +72,8 @@ def outline_words(maps: Maps, regions: Regions, lowest: float = 0) -> list[Outli
     """
     cores = _find_cores(maps.cores)
     shapes = cores.at(maps.shapes, SHAPE_STRIDE)
-    strength = cores.mean(sigmoid(cores.at(maps.cores, CORE_STRIDE)))
-    legibility = strength * cores.mean(sigmoid(shapes[:, 3]))
+    strength = cores.mean(probability(cores.at(maps.cores, CORE_STRIDE)))
+    legibility = strength * cores.mean(probability(shapes[:, 3]))
     kept = (
         (cores.sizes >= FEWEST_CORE_POINTS)
         & (cores.mean(np.sign(cores.at(regions.index, CELL_STRIDE))) > 0.5)
@@ -102,7 +102,7 @@ def _find_cores(logits: Array) -> _Cores:
 
 def _fit(cores: _Cores, maps: Maps) -> Array:
     """(cores, rungs, 2, 2): a ribbon of the word's full height along each core."""
-    strength = sigmoid(cores.at(maps.cores, CORE_STRIDE))
+    strength = probability(cores.at(maps.cores, CORE_STRIDE))
     weights = (strength / cores.spread(cores.sum(strength)))[:, None]
     shapes = cores.at(maps.shapes[:3], SHAPE_STRIDE)
     points = (cores.places + 0.5) * CORE_STRIDE

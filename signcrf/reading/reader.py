@@ -8,10 +8,10 @@ from typing import NamedTuple
 import numpy as np
 
 from ..arrays import Array, Image
-from ..features.network import sigmoid
+from ..crf.local import probability
 from ..signs import Sign, Word
 from . import ribbons
-from .decoding import Token, decode, softened, spelling
+from .decoding import Token, decode, has_digits, softened, spelling
 from .lexicon import Lexicon
 from .recogniser import Recogniser
 from .spacing import respaced
@@ -119,8 +119,8 @@ class WordReader:
 
     def _score(self, reading: Reading) -> float:
         """No context can vouch for a number: it is never surer than the recogniser was."""
-        score = float(sigmoid(reading.evidence @ self.calibration))
-        return min(score, reading.share) if _has_digit(reading.text) else score
+        score = float(probability(reading.evidence @ self.calibration))
+        return min(score, reading.share) if has_digits(reading.text) else score
 
     def readings(self, image: Image, word: Word) -> list[Reading]:
         """A quick look, then a careful one at a doubtful number or squeezed word."""
@@ -180,13 +180,9 @@ def _may_be_one_number(first: Word, second: Word) -> bool:
 def _in_doubt(choice: Choice, squeeze: float) -> bool:
     if squeeze > SQUEEZED and choice.share < SETTLED_WORD:
         return True
-    return _has_digit(choice.text) and HOPELESS < choice.share < SETTLED_NUMBER
+    return has_digits(choice.text) and HOPELESS < choice.share < SETTLED_NUMBER
 
 
-def _has_digit(text: str) -> bool:
-    return any(map(str.isdigit, text))
-
-
-def _logit(probability: float) -> float:
-    probability = min(max(probability, 0.002), 0.998)
-    return math.log(probability / (1 - probability))
+def _logit(chance: float) -> float:
+    chance = min(max(chance, 0.002), 0.998)
+    return math.log(chance / (1 - chance))

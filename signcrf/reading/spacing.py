@@ -7,7 +7,14 @@ from itertools import combinations, pairwise
 import numpy as np
 
 from ..arrays import Array
-from .decoding import character_steps, gaps_in_numbers, space_hints, spelling, word_spans
+from .decoding import (
+    character_steps,
+    gaps_in_numbers,
+    has_digits,
+    space_hints,
+    spelling,
+    word_spans,
+)
 from .lexicon import Lexicon
 
 FAINT_SPACE = 0.005
@@ -75,6 +82,6 @@ def _inside_a_number(characters: list[str], cut: int) -> bool:
     """A number keeps its marks, and its letter or two: 21-4, 214A, B12."""
     before, after = "".join(characters[:cut])[::-1], "".join(characters[cut:])
     return any(
-        any(map(str.isdigit, near[:2])) and not (len(far) >= 3 and far[:3].isalpha())
+        has_digits(near[:2]) and not (len(far) >= 3 and far[:3].isalpha())
         for near, far in ((before, after), (after, before))
     )

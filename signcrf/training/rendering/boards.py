@@ -10,6 +10,7 @@ from PIL import Image as Picture
 from PIL import ImageDraw
 
 from ...arrays import Array
+from ...reading.decoding import has_digits
 from ..labels import Region
 from .materials import Materials, font
 
@@ -74,7 +75,7 @@ def _draw_rows(random: Generator, materials: Materials, draw: ImageDraw.ImageDra
                 draw.text((x, y), item, 255, icons, "ls")
                 x += icons.getlength(item) + size * random.uniform(0.25, 0.7)
                 continue
-            text = item if any(map(str.isdigit, item)) else case(item)
+            text = item if has_digits(item) else case(item)
             start = x
             for piece in text if tracking else [text]:
                 draw.text((x, y), piece, 255, letters, "ls")
